@@ -1,0 +1,17 @@
+"""The errors that users see. Each message names the cause and, where there is one, the fix."""
+
+
+class TsqaError(Exception):
+    """Shown as a message, never as a traceback."""
+
+
+class InputError(TsqaError):
+    """A file, fact or setting that cannot be used."""
+
+
+class ModelError(TsqaError):
+    """A model directory or encoder that is missing, damaged or from another release."""
+
+
+class NotUnderstood(TsqaError):
+    """A question that cannot be read; it becomes the status `not_understood`."""
