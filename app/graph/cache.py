@@ -3,38 +3,15 @@
 from collections.abc import Iterable
 from typing import Protocol
 
-import numpy as np
 from cachetools import LRUCache
 
-from app.graph.graph import OBJECT, SUBJECT, Graph, Ints
+from app.graph.graph import Graph
 from app.graph.neighbourhood import Neighbourhood
+from app.graph.subgraph import Key, Subgraph, cut_subgraph
 from app.settings import Settings
-
-Subgraph = dict[int, Ints]  # the edges of every entity fewer than m hops from the centre
-Key = tuple[str, int, int]  # graph version, hops, centre
 
 HUB_DEGREE = 10_000  # above this, moving the edges costs far more than reading the mapped index
 _BYTES_PER_ARRAY = 400  # what Python spends on an entry beside its numbers
-
-
-def cut_subgraph(graph: Graph, centre: int, hops: int, max_edges: int) -> Subgraph:
-    """The first hop is always whole. Further ones take the smallest entities first, up to `max_edges`."""
-    subgraph = {centre: graph.edges(centre)}
-    frontier = [centre]
-    for _ in range(hops - 1):
-        facts = graph.facts(np.concatenate([subgraph[entity][1] for entity in frontier]))
-        reached = np.unique(facts[:, [SUBJECT, OBJECT]]).tolist()
-        found = [(entity, graph.edges(entity)) for entity in reached if entity not in subgraph]
-        frontier = []
-        for entity, edges in sorted(found, key=lambda pair: pair[1].shape[1]):
-            max_edges -= edges.shape[1]
-            if max_edges < 0:
-                return subgraph
-            subgraph[entity] = edges
-            frontier.append(entity)
-        if not frontier:
-            break
-    return subgraph
 
 
 class Store(Protocol):
@@ -67,7 +44,7 @@ class NeighbourhoodCache:
         self._max_edges = settings.max_subgraph
         self._store: Store | None = None
         if settings.cache and settings.redis_url:
-            from app.graph.redis_store import RedisStore  # importing redis takes 0.1 s
+            from app.graph.redis_store import RedisStore  # spares a start without Redis its import
 
             self._store = RedisStore(settings)
         elif settings.cache:
