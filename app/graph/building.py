@@ -1,0 +1,74 @@
+"""Builds a model directory from a source, or a graph in memory from rows."""
+
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from app.errors import InputError
+from app.graph.directory import REPORT, ModelDirectory
+from app.graph.graph import RELATION, Graph
+from app.graph.importing.assembly import assemble
+from app.graph.importing.layouts import read_folder
+from app.graph.importing.options import Options
+from app.graph.importing.report import Report
+from app.graph.importing.source import FACT_COLUMNS, Source
+from app.graph.importing.table import read_aliases, read_table
+from app.graph.overlay import EditedGraph
+
+__all__ = ["Options", "Report", "build", "graph_from_rows", "read_graph"]
+
+_MOST_RELATIONS_SHOWN = 30
+
+
+def graph_from_rows(
+    rows: Iterable[tuple[str, str, str, str, str]], aliases: Iterable[tuple[str, str]] = ()
+) -> Graph:
+    """Rows are subject, relation, object, start and end, and are numbered as if under a header."""
+    facts = pl.DataFrame(list(rows), schema=dict.fromkeys(FACT_COLUMNS, pl.String), orient="row")
+    numbered = [(row, name, alias) for row, (name, alias) in enumerate(aliases, 2)]
+    return assemble(Source(facts.with_row_index("row", offset=2), aliases=numbered), Options(), Report())
+
+
+def read_graph(path: Path, options: Options | None = None) -> tuple[Graph, Report]:
+    options, report = options or Options(), Report()
+    source = read_folder(path, report) if path.is_dir() else read_table(path, options, report)
+    if options.aliases:
+        source.aliases = read_aliases(options.aliases, report)
+    graph = assemble(source, options, report)
+    if not len(graph.table):
+        raise InputError(f"No row of {path} holds a whole fact. It was read like this:\n{report.text(3)}")
+    report.summary += _summary(graph)
+    return graph, report
+
+
+def build(source: Path, out: Path, options: Options | None = None) -> Report:
+    """Nothing in `out` changes unless the whole build succeeds."""
+    directory = ModelDirectory(out)
+    directory.check_replaceable()
+    directory.journal.end()  # a damaged journal stops the build while the old graph is still there
+    graph, report = read_graph(Path(source), options)
+    if dropped := directory.replace_graph(graph, report.text()):
+        report.summary.append(
+            f"Dropped, as not trained on these facts: {', '.join(dropped)}. Run `tsqa train` again."
+        )
+    # Read after the swap, so that an edit made during the build is counted too.
+    if isinstance(edited := directory.graph(), EditedGraph):
+        report.summary += edited.account()
+    if folder := directory.part("graph"):
+        report.file = folder / REPORT
+    return report
+
+
+def _summary(graph: Graph) -> list[str]:
+    counts = np.bincount(graph.table[:, RELATION], minlength=len(graph.relations))
+    ranked = sorted(zip(graph.relations, counts.tolist(), strict=True), key=lambda pair: -pair[1])
+    lines = [
+        f"{len(graph.table):,} facts, {len(graph.labels):,} entities, {len(graph.aliases):,} aliases, "
+        f"{len(graph.relations):,} relations (--state and --event change a kind):"
+    ]
+    lines += [f"  {r.label}: {r.kind}, {count:,} facts" for r, count in ranked[:_MOST_RELATIONS_SHOWN]]
+    rest = Counter(relation.kind for relation, _ in ranked[_MOST_RELATIONS_SHOWN:])
+    return lines + [f"  and {count:,} more {kind} relations" for kind, count in sorted(rest.items())]
