@@ -9,7 +9,7 @@ import polars as pl
 
 from app.errors import InputError
 from app.graph.directory import REPORT, ModelDirectory
-from app.graph.graph import RELATION, Graph
+from app.graph.graph import RELATION, SOURCE_ROW, Graph
 from app.graph.importing.assembly import assemble
 from app.graph.importing.layouts import read_folder
 from app.graph.importing.options import Options
@@ -21,6 +21,7 @@ from app.graph.overlay import EditedGraph
 __all__ = ["Options", "Report", "build", "graph_from_rows", "read_graph"]
 
 _MOST_RELATIONS_SHOWN = 30
+_MOST_OVERRIDES_SHOWN = 10
 
 
 def graph_from_rows(
@@ -56,7 +57,7 @@ def build(source: Path, out: Path, options: Options | None = None) -> Report:
         )
     # Read after the swap, so that an edit made during the build is counted too.
     if isinstance(edited := directory.graph(), EditedGraph):
-        report.summary += edited.account()
+        report.summary += _account_of_edits(edited)
     if folder := directory.part("graph"):
         report.file = folder / REPORT
     return report
@@ -72,3 +73,30 @@ def _summary(graph: Graph) -> list[str]:
     lines += [f"  {r.label}: {r.kind}, {count:,} facts" for r, count in ranked[:_MOST_RELATIONS_SHOWN]]
     rest = Counter(relation.kind for relation, _ in ranked[_MOST_RELATIONS_SHOWN:])
     return lines + [f"  and {count:,} more {kind} relations" for kind, count in sorted(rest.items())]
+
+
+def _account_of_edits(graph: EditedGraph) -> list[str]:
+    def said(number: int) -> str:
+        fact = graph.describe_fact(number)
+        names = ", ".join(fact[name] or "" for name in FACT_COLUMNS)
+        return (
+            f"  {fact['id']}" + (f" (row {fact['source_row']})" if fact["source_row"] else "") + f": {names}"
+        )
+
+    made, removed = graph.changes()
+    lines = [
+        f"Edits are kept: they add or correct {len(made):,} facts and override {len(removed):,} of the source's."
+    ]
+    lines += map(said, removed[:_MOST_OVERRIDES_SHOWN])
+    for edit in graph.unmatched:
+        number = graph.fact_number(edit.fact_id)
+        if number is None:
+            lines.append(
+                f"A removal no longer applies, as the source lacks its fact: {edit.subject}, {edit.relation}, {edit.object}"
+            )
+        elif not graph.fact(number)[SOURCE_ROW]:
+            lines += [
+                "A correction stands, though the source no longer has the fact it corrected:",
+                said(number),
+            ]
+    return lines

@@ -31,10 +31,6 @@ def interval_from(start: Period | None, end: Period | None, kind: Kind) -> Inter
     return Interval(start, end or (start if kind is Kind.EVENT else ONGOING))
 
 
-def is_reversed(start: Period | None, end: Period | None) -> bool:
-    return start is not None and end is not None and start.first > end.last
-
-
 def cells_of(interval: Interval, kind: Kind) -> tuple[str, str]:
     """The plainest cells that mean `interval`."""
     start, end = interval

@@ -58,13 +58,14 @@ class EditedGraph(Graph):
         self._source_rows: dict[str, int] = {}  # by id, so that a corrected fact keeps its row
         self._new_entities: dict[str, int] = {}
         self._new_labels: dict[str, int] = {}
+        self.unmatched: list[Edit] = []  # removals of facts that this build does not have
         self._owns_names = False  # the long lists of names are copied only when an entity is added
         self._edges: dict[int, Ints | None] = {}  # of the entities that edits touch; None until asked for
 
     def after(self, edits: Iterable[Edit], mark: Mark) -> "EditedGraph":
         graph = copy(self)
         own = "_added_ids _removed _by_key _by_id _source_rows _new_entities _new_labels _edges relations"
-        for name in own.split():
+        for name in [*own.split(), "unmatched"]:
             setattr(graph, name, copy(getattr(self, name)))
         graph._owns_names = False
         graph.mark, graph.version = mark, f"{self.built.version}+{mark.token}"
@@ -116,6 +117,11 @@ class EditedGraph(Graph):
         new = self._new_labels.get(fold(name))
         return self.built.entities_labelled(name) + (() if new is None else (new,))
 
+    def changes(self) -> tuple[list[int], list[int]]:
+        """The numbers of the current facts that edits made, and of the built facts that they removed."""
+        removed = (n for n in self._removed if n < len(self.table) and self.keys.item(n) not in self._by_key)
+        return list(self._by_id.values()), sorted(removed)
+
     def _apply(self, edits: Iterable[Edit]) -> None:
         new_facts = []
         for edit in edits:
@@ -123,10 +129,13 @@ class EditedGraph(Graph):
             relation = self._relation(edit)
             object_ = self._entity(edit.object_id, edit.object, edit.holds)
             if subject is None or relation is None or object_ is None:
-                continue  # removes a fact that this build does not have
+                self.unmatched.append(edit)
+                continue
             fact = [subject, relation, object_, *edit[-4:]]
             key = key_of(self, fact)
             self._edges[subject] = self._edges[object_] = None
+            if not edit.holds and self.fact_with_key(key) is None:
+                self.unmatched.append(edit)
             self._remove(key, edit.fact_id)
             if edit.holds:
                 self._by_key[key] = self._by_id[edit.fact_id] = len(self.table) + len(self._added_ids)
@@ -147,8 +156,10 @@ class EditedGraph(Graph):
 
     def _entity(self, id: str, label: str, create: bool) -> int | None:
         number = self.entity_number(id)
-        if number is None and id == label and len(namesakes := self.entities_labelled(label)) == 1:
-            return namesakes[0]  # a later build spells it in another case, or gives it an id
+        if number is None and len(namesakes := self.entities_labelled(label)) == 1:
+            other = namesakes[0]  # a later build may spell it in another case, or add or drop its id
+            if id == label or self.entity_ids[other] == self.labels[other]:
+                return other
         if number is None and create:
             if not self._owns_names:
                 self.entity_ids, self.labels, self._owns_names = [*self.entity_ids], [*self.labels], True

@@ -49,7 +49,7 @@ def map_columns(columns: list[Column], options: Options) -> Mapping:
             mapping.take(role, _named(name, columns))
     for name in options.objects:
         mapping.take("object", _named(name, columns))
-    dates = [column for column in mapping.unused if column.role != "remark" and column.holds_dates]
+    dates = [column for column in mapping.unused if column.holds_dates]
     _map_dates(mapping, dates, columns)
     for column in mapping.unused:
         if column.words in _ID_HEADERS and any(other.words == column.words.split()[0] for other in columns):

@@ -47,9 +47,14 @@ class Column:
     def holds_dates(self) -> bool:
         """Under a header that promises dates a few will do. Elsewhere, 17 and 52000 are only numbers."""
         cells = [cell for cell in self.sample if not _stands_for_no_date(cell)]
+        if self.role in ("subject", "relation", "object", "remark"):
+            return False
         if self.role in DATE_ROLES:
             numbers = self.role == "date" and all(re.fullmatch(r"\d\d?(\.\d+)?", cell) for cell in cells)
-            return not cells or (not numbers and sum(map(looks_like_date, cells)) >= len(cells) / 4)
+            datelike = sum(
+                looks_like_date(cell) or bool(re.search(r"\d{4}|\d[/.]\d", cell)) for cell in cells
+            )
+            return not cells or self.words in DATE_ROLES or (not numbers and datelike >= len(cells) / 4)
         return bool(cells) and sum(map(_surely_date, cells)) >= 0.8 * len(cells)
 
     @property

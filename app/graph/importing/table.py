@@ -73,8 +73,9 @@ def _long(body: pl.DataFrame, mapping: Mapping) -> Source:
     ):
         if ids := mapping.roles.get(f"{role} id"):
             pairs = body.select(ids.key, role).drop_nulls(ids.key).unique().sort(role, nulls_last=True)
-            for id, label in pairs.iter_rows():
-                if tidy(known := labels.setdefault(id, label or id)) != tidy(label or known):
+            for id, text in pairs.iter_rows():
+                label = text if text and text.isprintable() else tidy(text or "")
+                if tidy(known := labels.setdefault(id, label or tidy(id))) != tidy(label or known):
                     raise InputError(f"The id {id!r} is called both {known!r} and {label!r}. Keep one name.")
             body = body.with_columns(pl.coalesce(ids.key, role).alias(role))
     if kinds := mapping.roles.get("kind"):
