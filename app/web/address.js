@@ -1,0 +1,18 @@
+// A query lives in the address's fragment, which can be shared but reaches no server's log.
+
+export function addressOf({ question, as_of, mode, entities = [] }) {
+  const pairs = [["q", question], ["as_of", as_of], ["mode", mode]].filter(([, value]) => value);
+  const choices = entities.flatMap(({ text, id }) => [["name", text], ["id", id]]);
+  return `#${new URLSearchParams([...pairs, ...choices])}`;
+}
+
+export function queryIn(address) {
+  const fields = new URLSearchParams(address.slice(1));
+  const ids = fields.getAll("id");
+  return {
+    question: fields.get("q") ?? "",
+    as_of: fields.get("as_of") ?? undefined,
+    mode: fields.get("mode") ?? undefined,
+    entities: fields.getAll("name").slice(0, ids.length).map((text, n) => ({ text, id: ids[n] })),
+  };
+}

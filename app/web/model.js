@@ -1,0 +1,36 @@
+// What the embeddings make of the question, whether or not the answer came from them.
+
+import { element } from "./elements.js";
+import { extent } from "./axis.js";
+import { percent, time } from "./format.js";
+
+const MOST = 5;
+
+export function modelCard({ estimated_time: estimate, candidates, masked, timings_ms: timings }) {
+  const timestamps = (estimate?.timestamps ?? [])
+    .slice(0, MOST)
+    .sort((a, b) => extent({ start: a.value.split("/")[0] }).from - extent({ start: b.value.split("/")[0] }).from);
+  const ranked = [
+    ...candidates.entities.map(({ label, score }) => [label, score]),
+    ...candidates.timestamps.map(({ value, score }) => [time(value), score]),
+  ].sort((a, b) => b[1] - a[1]);
+  return element("aside.card.model", {},
+    element("h2", {}, "Trained model"),
+    candidates.message && element("p", {}, candidates.message),
+    shares("Likely time", timestamps.map(({ value, probability }) => [time(value), probability])),
+    shares("Top candidates", ranked.slice(0, MOST)),
+    element("details", {},
+      element("summary", {}, "Input and timings"),
+      element("p", {}, element("code", {}, masked)),
+      element("ul.shares", {}, Object.entries(timings).map(([stage, ms]) => figure(stage, `${ms.toFixed(1)} ms`, 0))),
+    ),
+  );
+}
+
+function shares(heading, rows) {
+  const items = rows.map(([label, share]) => figure(label, percent(share), share));
+  return rows.length && [element("h3", {}, heading), element("ol.shares", { "aria-label": heading }, items)];
+}
+
+const figure = (label, amount, share) =>
+  element("li", { "--share": share }, element("span", { title: label }, label), element("small", {}, amount));

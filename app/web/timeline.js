@@ -1,0 +1,79 @@
+// The neighbourhood's facts as bars on one time axis.
+
+import { Axis, extent, gap, hull } from "./axis.js";
+import { element, expandable } from "./elements.js";
+import { counted, interval } from "./format.js";
+import { fewLanes, grouped, rankedLanes } from "./lanes.js";
+
+const SOURCES = { question: "from the question", facts: "from the facts", embedding: "estimated by the model" };
+
+export function timelineCard({ subgraph, estimated_time: estimate }) {
+  const facts = subgraph?.timeline ?? [];
+  if (!facts.some(({ start, end }) => start || end)) return null;
+  const time = estimate?.start || estimate?.end ? { ...estimate, ...extent(estimate) } : null;
+  const lanes = rankedLanes(facts, time);
+  const few = fewLanes(lanes);
+  const more = facts.length < subgraph.facts ? `Show the nearest ${facts.length} facts` : `Show all ${facts.length} facts`;
+  const size = [counted(subgraph.facts, "fact"), counted(subgraph.entities, "entity", "entities")].join(", ");
+  return element("section.card.timeline", {},
+    element("h2", {}, "Timeline"),
+    element("span.total", {}, `${size} within ${counted(subgraph.hops, "hop")}`),
+    legend(lanes, time),
+    expandable((all) => chart(all ? lanes : few, time, all), few.length < lanes.length && more),
+  );
+}
+
+function legend(lanes, time) {
+  const roles = new Set(lanes.map(({ role }) => role ?? "other"));
+  return element("ul.legend", {},
+    [...roles].map((role) => element(`li.${role}`, {}, role === "other" ? "other facts" : role)),
+    time && element(`li.time.${time.source}`, {}, `${interval(time)}, ${SOURCES[time.source]}`),
+  );
+}
+
+function chart(lanes, time, all) {
+  // A lane's far-off repeats would squeeze the evidence into a sliver, so they only count in the full view.
+  const framed = lanes.flatMap(({ periods }) => periods.filter(({ role }, n) => all || role || n === 0));
+  const axis = new Axis(hull([...framed, ...(time ? [time] : [])]));
+  const ticks = axis.ticks();
+  return element("div.chart", {},
+    element("div.ticks", { "aria-hidden": true }, ticks.map(({ share, label }) => element("span", { "--from": share }, label))),
+    element("div.plot", {},
+      element("div.grid", {},
+        ticks.map(({ share }) => element("i", { "--from": share })),
+        time && element(`div.time.${time.source}`, axis.place(time)),
+      ),
+      grouped(lanes).map((group) => [heading(group[0]), element("ul", {}, group.map((lane) => laneRow(lane, axis)))]),
+    ),
+  );
+}
+
+function heading({ byObject, subject, relation, object }) {
+  const shared = element("b", {}, byObject ? object : subject);
+  return element("h3", {}, element("span", {}, byObject ? [`${relation} `, shared] : [shared, ` ${relation}`]));
+}
+
+function laneRow(lane, axis) {
+  const name = lane.byObject ? lane.subject : lane.object;
+  const dated = lane.periods.filter((fact) => (fact.start || fact.end) && !gap(fact, axis));
+  return element(`li.lane.${lane.role ?? "other"}`, {},
+    element("span.name", { title: name }, name),
+    element("div.track", {}, dated.reverse().map((fact) => bar(fact, axis)), caption(lane, dated, axis)),
+  );
+}
+
+function bar(fact, axis) {
+  const classes = [fact.role ?? "other", fact.from < axis.from && "open-start", fact.to > axis.to && "open-end"];
+  const title = `${fact.subject} ${fact.relation} ${fact.object}, ${interval(fact)}`;
+  return element(`span.bar.${classes.filter(Boolean).join(".")}`, { ...axis.place(fact), role: "img", title });
+}
+
+/** The dates stand on the side of the bars that has more room; over decades, years are enough. */
+function caption(lane, bars, axis) {
+  const [start, end] = [lane.start, lane.end].map((iso) => (axis.decades ? iso?.match(/^-?\d+/)[0] : iso));
+  const text = interval({ start, end }) + (lane.periods.length > 1 ? ` (+${lane.periods.length - 1})` : "");
+  const from = Math.min(1, ...bars.map((fact) => axis.share(fact.from)));
+  const to = Math.max(0, ...bars.map((fact) => axis.share(fact.to)));
+  const side = !bars.length || from <= 1 - to ? "after" : "before";
+  return element(`span.when.${side}`, { "--from": from, "--to": to }, element("span", {}, text));
+}
