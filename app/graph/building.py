@@ -70,7 +70,10 @@ def _summary(graph: Graph) -> list[str]:
         f"{len(graph.table):,} facts, {len(graph.labels):,} entities, {len(graph.aliases):,} aliases, "
         f"{len(graph.relations):,} relations (--state and --event change a kind):"
     ]
-    lines += [f"  {r.label}: {r.kind}, {count:,} facts" for r, count in ranked[:_MOST_RELATIONS_SHOWN]]
+    lines += [
+        f"  {r.label}: {r.kind}, {count:,} fact{'s' * (count != 1)}"
+        for r, count in ranked[:_MOST_RELATIONS_SHOWN]
+    ]
     rest = Counter(relation.kind for relation, _ in ranked[_MOST_RELATIONS_SHOWN:])
     return lines + [f"  and {count:,} more {kind} relations" for kind, count in sorted(rest.items())]
 
@@ -85,14 +88,15 @@ def _account_of_edits(graph: EditedGraph) -> list[str]:
 
     made, removed = graph.changes()
     lines = [
-        f"Edits are kept: they add or correct {len(made):,} facts and override {len(removed):,} of the source's."
+        f"Edits kept. Facts added or corrected: {len(made):,}. Source rows overridden: {len(removed):,}."
     ]
     lines += map(said, removed[:_MOST_OVERRIDES_SHOWN])
     for edit in graph.unmatched:
         number = graph.fact_number(edit.fact_id)
         if number is None:
             lines.append(
-                f"A removal no longer applies, as the source lacks its fact: {edit.subject}, {edit.relation}, {edit.object}"
+                "A removal no longer applies, as the source lacks its fact: "
+                f"{edit.subject}, {edit.relation}, {edit.object}"
             )
         elif not graph.fact(number)[SOURCE_ROW]:
             lines += [

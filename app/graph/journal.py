@@ -102,7 +102,7 @@ class Journal:
             return []
         except (OSError, sqlite3.Error) as error:
             raise ModelError(
-                f"{self.path} cannot be read: {error}. Restore a copy, or move it away to go without the edits."
+                f"{self.path} cannot be read: {error}. Restore a copy, or move it away to drop the edits."
             ) from error
 
     def _close_reader(self) -> None:

@@ -4,7 +4,7 @@ import re
 
 from app.graph.graph import Kind
 
-# Only asked when no fact of a relation has an end, which leaves the dates silent.
+# Only decides where most of a relation's ends are empty, so that the dates cannot.
 _HAPPENINGS = re.compile(
     r"\b(born|birth|died|death|won|wins?|winner|award(ed)?|prize|received|nominated|founded|established|signed"
     r"|acquired|bought|sold|merged|released|published|launched|opened|visited|met|beat|defeated|scored|discovered"
@@ -12,11 +12,8 @@ _HAPPENINGS = re.compile(
 )
 
 
-def infer_kind(label: str, points: int, spans: int, open_ended: int, single_date: bool = False) -> Kind:
+def infer_kind(label: str, points: int, spans: int, open_ended: int) -> Kind:
     """From how many facts end when they start, end later or are said to go on, and have an empty end."""
-    if single_date:
-        points, open_ended = points + open_ended, 0
-    if points == spans == 0:
-        return Kind.EVENT if _HAPPENINGS.search(label.lower().replace("_", " ")) else Kind.STATE
-    mostly_points = points >= 2 * spans and (points >= open_ended or _HAPPENINGS.search(label.lower()))
+    sounds_like_event = _HAPPENINGS.search(label.lower().replace("_", " "))
+    mostly_points = points >= 2 * spans and (points >= max(open_ended, 1) or sounds_like_event)
     return Kind.EVENT if mostly_points else Kind.STATE

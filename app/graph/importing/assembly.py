@@ -19,6 +19,7 @@ from app.graph.kinds import infer_kind
 from app.graph.time import UNKNOWN, Period
 
 _NAMES = ("subject", "relation", "object")
+_SEASON = 731  # days in "1998/99", which dates a title as a single year would
 _DAYS = ("start_first", "start_last", "end_first", "end_last")
 
 
@@ -27,6 +28,8 @@ def assemble(source: Source, options: Options, report: Report) -> Graph:
     facts, entity_ids, labels = number_names(facts, ("subject", "object"), source.entities, report)
     facts, relation_ids, relation_labels = number_names(facts, ("relation",), source.relations, report)
     facts = read_dates(facts, options.day_first, report)
+    if source.single_date:
+        facts = facts.with_columns(pl.coalesce(f"end_{day}", f"start_{day}") for day in ("first", "last"))
     relations = _relations(facts, relation_ids, relation_labels, source, options)
     facts = _without_duplicates(_with_empty_cells_filled(facts, relations), report)
     table = np.ascontiguousarray(facts.select(*_NAMES, *_DAYS, "row").cast(pl.Int32).to_numpy(), np.int32)
@@ -79,6 +82,8 @@ def _relations(
             }
     start_first, start_last, end_first, end_last = map(pl.col, _DAYS)
     is_point = (start_first == end_first) & (start_last == end_last)
+    if source.single_date:
+        is_point |= end_last - start_first <= _SEASON
     counts = (
         facts.filter(start_first != UNKNOWN.first)
         .group_by("relation")
@@ -93,7 +98,7 @@ def _relations(
         Relation(
             id,
             label,
-            said.get(fold(id)) or infer_kind(label, *shapes.get(number, (0, 0, 0)), source.single_date),
+            said.get(fold(id)) or infer_kind(label, *shapes.get(number, (0, 0, 0))),
             source.synonyms,
         )
         for number, (id, label) in enumerate(zip(ids, labels, strict=True))

@@ -1,4 +1,4 @@
-"""Any supported file as a grid of text: a column `row`, numbered as a spreadsheet shows it, then the cells."""
+"""Any table as a grid of text: a column `row`, numbered as a spreadsheet shows it, then the cells."""
 
 import csv
 import gzip
@@ -20,7 +20,7 @@ from app.errors import InputError
 from app.graph.importing.options import MOST_BYTES, MOST_COLUMNS, MOST_ROWS, Options
 from app.graph.importing.report import Report
 
-_USUAL_ENCODINGS = ["utf_8", "utf_16", "utf_32", "utf_16_le", "utf_16_be", "cp1252"]
+_USUAL_ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252"]  # in order of preference
 _SEPARATORS = {"\t": "tabs", ",": "commas", ";": "semicolons", "|": "bars"}
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _CHUNK = 20_000
@@ -36,7 +36,10 @@ def read_cells(path: Path, options: Options, report: Report) -> pl.DataFrame:
             cells = _parquet(data, path)
         else:
             text = as_text(data, path, options.encoding, report)
-            is_json = re.match(r'\s*(\[\s*)?\{\s*"', text.read(200))
+            opening = text.read(200)
+            if opening.count("\0") > len(opening) / 4:
+                raise InputError(f"{path} is not a table, or is in an encoding that --encoding must name.")
+            is_json = ".json" in path.name or re.match(r'\s*(\[\s*)?\{\s*"', opening)
             text.seek(0)
             cells = _json(text, path) if is_json else _separated(text, path, report)
     except (fastexcel.FastExcelError, zipfile.BadZipFile, pl.exceptions.PolarsError, UnicodeError) as error:
@@ -61,7 +64,9 @@ def read_bytes(path: Path) -> bytes:
 def as_text(data: bytes, path: Path, encoding: str | None, report: Report) -> io.TextIOWrapper:
     _check_size(path, rows=data.count(b"\n") - 1)
     allowed = [encoding] if encoding else _USUAL_ENCODINGS
-    match = charset_normalizer.from_bytes(data, cp_isolation=allowed, threshold=100).best()
+    # Not the library's `best`, which now and then takes a short UTF-8 list of names for Windows-1252.
+    matches = charset_normalizer.from_bytes(data, cp_isolation=allowed, threshold=100)
+    match = min(matches, key=lambda match: 0 if encoding else allowed.index(match.encoding), default=None)
     if match is None:
         raise InputError(
             f"{path} is not text in {encoding or 'UTF-8, UTF-16 or Windows-1252'}. "
@@ -126,7 +131,7 @@ def _json(text: io.TextIOWrapper, path: Path) -> pl.DataFrame:
 
     def rows() -> Iterator[list[str]]:
         is_array = content.lstrip().startswith("[")
-        for number, line in enumerate([content] if is_array else content.split("\n"), 1):
+        for number, line in enumerate([content] if is_array else re.split(r"\r\n?|\n", content), 1):
             try:
                 records = orjson.loads(line) if is_array else [orjson.loads(line.strip() or "{}")]
                 for record in records:

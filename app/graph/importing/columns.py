@@ -101,16 +101,17 @@ def _map_unnamed_dates(mapping: Mapping, dates: list[Column], columns: list[Colu
 def _map_names(mapping: Mapping, free: list[Column], columns: list[Column]) -> None:
     def unclaimed() -> list[Column]:
         left = [column for column in free if column in mapping.unused and column.sample]
-        return [c for c in left if c.role != "remark" and (c.role == "object" or not c.holds_numbers)]
+        return [c for c in left if c.role != "remark" and not c.holds_numbers]
 
     def claim(role: str, candidates: list[Column]) -> None:
         if role not in mapping.roles and candidates:
             mapping.take(role, candidates[0])
 
-    claim(
-        "relation",
-        [column for column in free if column.role == "relation" and len(free) + len(mapping.roles) > 3],
-    )
+    named = len(free) + len(mapping.objects) + ("subject" in mapping.roles)
+    claim("relation", [column for column in free if column.role == "relation" and named >= 3])
+    if named >= 3 and any(column.role == "object" for column in unclaimed()):
+        # Elsewhere a property is a house, and a type is one more thing to know about the subject.
+        claim("relation", [column for column in free if column.words in ("property", "type", "label")])
     claim(
         "subject", [column for column in free if column.role == "subject" and _is_plain_subject(column, free)]
     )
@@ -122,13 +123,13 @@ def _map_names(mapping: Mapping, free: list[Column], columns: list[Column]) -> N
         mapping.take("subject", halves[0])
         mapping.take("surname", halves[1])
     if "relation" not in mapping.roles:
-        claim("subject", [column for column in unclaimed() if column.role == "name"])
+        claim("subject", [column for column in free if column.role == "name" and column in mapping.unused])
     claim("subject", [column for column in unclaimed() if column.role != "object"])
     if "subject" not in mapping.roles:
         raise _ask("No column holds the subjects", "--subject", columns)
     if "relation" in mapping.roles and not mapping.objects:
-        named = [column for column in free if column.role == "object" and column in mapping.unused]
-        mapping.take("object", _only(named or unclaimed(), "object", columns))
+        objects = [column for column in free if column.role == "object" and column in mapping.unused]
+        mapping.take("object", _only(objects or unclaimed(), "object", columns))
     elif not mapping.objects:
         for column in unclaimed():
             mapping.take("object", column)
@@ -148,7 +149,7 @@ def _is_plain_subject(column: Column, free: list[Column]) -> bool:
 
 
 def _reads_as_triple(names: list[Column], mapping: Mapping) -> bool:
-    """Three columns of names are subject, relation and object if the middle one holds phrases ("works at")."""
+    """Three columns are subject, relation and object if the middle one holds phrases ("works at")."""
     if mapping.roles.keys() & {"subject", "relation"}:
         return False
     lower = [sum(cell[0].islower() for cell in column.sample) / len(column.sample) for column in names]

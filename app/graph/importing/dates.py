@@ -24,7 +24,7 @@ _TWO_YEARS = re.compile(r"(\d\d)(\d\d) ?[-–—/] ?(\d\d)")
 
 
 def read_span(text: str, day_first: bool | None, seasons: bool = False) -> Span:
-    """One date, or two: "2009–2017", "2021 to present", "1998/99"."""
+    """One date, or two: "2009-2017", "2021 to present", "1998/99"."""
     if re.fullmatch(_SERIAL, text):
         return read_cell(str(_SERIAL_ZERO + timedelta(int(float(text))))), None
     if (years := _TWO_YEARS.fullmatch(text)) and (seasons or not 1 <= int(years[3]) <= 12):
@@ -39,7 +39,7 @@ def read_span(text: str, day_first: bool | None, seasons: bool = False) -> Span:
         for mark in _TO.finditer(text[:100]):
             ends = text[: mark.start()], text[mark.end() :]
             # Both ends must be whole, or 2013-02-30 would run from February 2013 to the year 30.
-            if re.search(r"\d{4}", ends[0]) and not re.fullmatch(r"[\d\W]{1,3}|\d\d?\D\d\d?", ends[1]):
+            if re.search(r"\d{4}", ends[0]) and not re.fullmatch(r"\d{1,3}|\d\d?\D\d\d?", ends[1]):
                 with suppress(ValueError):
                     return read_cell(ends[0], day_first), read_cell(ends[1], day_first) or ONGOING
         raise
@@ -64,6 +64,13 @@ def read_dates(facts: pl.DataFrame, day_first: bool | None, report: Report) -> p
         with suppress(ValueError):
             first, second = read_span(text, day_first, seasons)
             spans.append((text, *(first or (None, None)), *(second or (None, None))))
+    if len(spans) < cells.height / 2 - 2:
+        read = {span[0] for span in spans}
+        text, row = next(cell for cell in cells.iter_rows() if cell[0] not in read)
+        raise InputError(
+            f"Most dates cannot be read, such as {text[:80]!r} in row {row}. Write them like 2009 or "
+            "2009-01-20, or name other columns with --start and --end, or --date."
+        )
     days = dict.fromkeys(("first", "last", "until_first", "until_last"), pl.Int32)
     meanings = pl.DataFrame(spans, schema={"text": pl.String, **days}, orient="row")
     meanings = meanings.with_columns(read=pl.lit(True))
@@ -75,6 +82,7 @@ def read_dates(facts: pl.DataFrame, day_first: bool | None, report: Report) -> p
         facts = _blank_unreadable(facts, side, report)
         for pattern, finding in (
             (_SERIAL, "Numbers read as spreadsheet dates, counted from 1900"),
+            (r"^\d\d?$", "Years of one or two digits, read as the first century"),
             (_SHORT_YEAR, "Two-digit years, read as 1930 to 2029"),
         ):
             spellings = meanings["text"].filter(meanings["text"].str.contains(pattern))

@@ -12,10 +12,11 @@ from app.graph.identity import tidy
 from app.graph.importing.dates import looks_like_date
 from app.graph.importing.report import Report
 
+WINNER = r"winners?|champions?|recipients?|laureates?"
 _SAMPLE = 200
 _ROLES = {  # the first that fits
     "subject": r"subject|subj|head|entity|entity ?1|source entity|head entity",
-    "relation": r"(relation|relationship|predicate|property)( type| name| label)?|rel|pred|verb|action",
+    "relation": r"(relation|relationship|predicate)( type| name| label)?|rel|pred|verb|action",
     "object": r"object|obj|tail|target|value|entity ?2|target entity|tail entity",
     "remark": r"(.+ )?(id|notes?|comments?|remarks?|url|link|description|e ?mail|phone)|no|index|row|refs?",
     "end": r"(.+ )?(end(s|ed|ing)?|until|till|left|finish(ed)?|stop(ped)?|expir\w+|terminat\w+|leaving)( .+)?"
@@ -23,7 +24,7 @@ _ROLES = {  # the first that fits
     "start": r"(.+ )?(start(s|ed|ing)?|from|since|beg[aiu]n\w*|joined|hired?|appointed|took|assumed)( .+)?"
     r"|first (day|year|season|date)|start(date|year|time)",
     "date": r"(.+ )?(date|year|time|timestamp|season|day)s?( .+)?|when|on|period|term|tenure|reign|month",
-    "name": r"(full )?name|who|person|people|winner|recipient|laureate|holder|employee|player|member",
+    "name": r"(full )?name|who|person|people|holder|employee|player|member|" + WINNER,
 }
 DATE_ROLES = ("start", "end", "date")
 
@@ -54,7 +55,8 @@ class Column:
             datelike = sum(
                 looks_like_date(cell) or bool(re.search(r"\d{4}|\d[/.]\d", cell)) for cell in cells
             )
-            return not cells or self.words in DATE_ROLES or (not numbers and datelike >= len(cells) / 4)
+            plainly_named = self.words in DATE_ROLES and any(re.search(r"\d", cell) for cell in cells)
+            return not cells or plainly_named or (not numbers and datelike >= len(cells) / 4)
         return bool(cells) and sum(map(_surely_date, cells)) >= 0.8 * len(cells)
 
     @property

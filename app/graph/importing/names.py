@@ -4,7 +4,7 @@ from collections import Counter
 
 import polars as pl
 
-from app.graph.identity import tidy
+from app.graph.identity import fold, tidy
 from app.graph.importing.report import Report
 
 
@@ -24,12 +24,12 @@ def number_names(
         counts[name] += uses[text]
     usual: dict[str, str] = {}
     for name in sorted(counts, key=lambda name: (-counts[name], name.isupper(), name.islower(), name)):
-        usual.setdefault(name.casefold(), name)
+        usual.setdefault(fold(name), name)
     if tidied:
         # A row that leaves out the id still means the one entity of that name.
-        namesakes = Counter(label.casefold() for label in known.values())
-        usual |= {label.casefold(): id for id, label in known.items() if namesakes[label.casefold()] == 1}
-    id_of = {text: usual[tidied[text].casefold()] if text in tidied else text for text in uses}
+        namesakes = Counter(fold(label) for label in known.values())
+        usual |= {fold(label): id for id, label in known.items() if namesakes[fold(label)] == 1}
+    id_of = {text: usual[fold(text)] if text in tidied else text for text in uses}
     ids = sorted({*known, *id_of.values()})
     numbers = {id: number for number, id in enumerate(ids)}
     number_of = {text: numbers[id] for text, id in id_of.items()}

@@ -10,7 +10,7 @@ from app.graph.graph import Kind
 from app.graph.identity import tidy
 from app.graph.importing.cells import read_cells
 from app.graph.importing.columns import Mapping, map_columns
-from app.graph.importing.header import split_header, words_of
+from app.graph.importing.header import WINNER, split_header, words_of
 from app.graph.importing.options import MOST_ROWS, Options
 from app.graph.importing.report import Report
 from app.graph.importing.source import FACT_COLUMNS, Source
@@ -111,13 +111,5 @@ def _wide(body: pl.DataFrame, mapping: Mapping, path: Path, report: Report) -> S
     bare = body.filter(~pl.any_horizontal(filled.values()))
     report.add("No subject, relation or object, left out", bare, pl.col("subject"))
     # In "Year, Winner, Category" the header of the subject says more about the relation than its own.
-    telling = len(mapping.objects) == 1 and subject.words not in (
-        "",
-        "name",
-        "full name",
-        "who",
-        "person",
-        "subject",
-    )
-    synonyms = (subject.header,) if telling and "surname" not in mapping.roles else ()
+    synonyms = (subject.header,) if re.fullmatch(WINNER, subject.words) else ()
     return Source(pl.concat(part.select("row", *FACT_COLUMNS) for part in facts), synonyms=synonyms)
