@@ -3,17 +3,28 @@
 import numpy as np
 
 from app.answering import anchors, constraints, picking
-from app.answering.outcome import Outcome, outcome_of, verdict_of
+from app.answering.outcome import Outcome
 from app.answering.reading import Ask, Compare, Edge, Filter, Pattern, Pick, Reading, Slot, When
 from app.answering.selection import Selection
 from app.answering.sentence import quoted
 from app.answering.spans import Array, among, where
 from app.answering.succession import in_succession
 from app.answering.tenures import OCCASION, tenures_of
+from app.answering.values import Count, Dates, Length, YesOrNo
 from app.graph.graph import END_FIRST, START_FIRST, Graph, Ints, Kind, Side
 from app.graph.neighbourhood import Neighbourhood
 from app.graph.time import FOREVER, Period
 
+_OUTCOMES: dict[Ask, type[Outcome]] = {
+    Ask.ENTITY: Outcome,
+    Ask.START: Dates,
+    Ask.END: Dates,
+    Ask.SPAN: Dates,
+    Ask.COUNT: Count,
+    Ask.TIMES: Count,
+    Ask.DURATION: Length,
+    Ask.YES_NO: YesOrNo,
+}
 _ABOUT_TENURES = frozenset({Ask.START, Ask.END, Ask.SPAN, Ask.DURATION, Ask.TIMES})
 
 
@@ -22,12 +33,12 @@ def execute(reading: Reading, neighbourhood: Neighbourhood, as_of: int) -> Outco
     pick = picking.pick_of(reading, state)
     named = reading.main.slot(reading.side)
     if reading.ask is Ask.YES_NO and named and pick is not Pick.ALL:
-        return verdict_of(_select(_opened(reading, named), pick, state, neighbourhood, as_of), named)
-    return outcome_of(_select(reading, pick, state, neighbourhood, as_of), pick)
+        return YesOrNo(_select(_opened(reading, named), pick, state, neighbourhood, as_of), named)
+    return _OUTCOMES[reading.ask](_select(reading, pick, state, neighbourhood, as_of))
 
 
 def _opened(reading: Reading, named: Slot) -> Reading:
-    """ "Was A the first?" is "who was the first?"; "did A serve longer than B?" picks between the two."""
+    """Turns "was A the first?" into "who was?", and "did A stay longer than B?" into a pick of two."""
     rival = reading.anchor.slot(reading.side) if reading.anchor and reading.when is When.EVER else None
     if rival is None:
         return reading._replace(main=reading.main.with_slot(reading.side, None))
@@ -38,12 +49,14 @@ def _opened(reading: Reading, named: Slot) -> Reading:
 def _select(reading: Reading, pick: Pick, state: bool, neighbourhood: Neighbourhood, as_of: int) -> Selection:
     graph = neighbourhood.graph
     merge = state and reading.compare is Compare.TENURES
-    main = tenures_of(reading.main, neighbourhood, merge, _by_holder(reading, pick))
-    selection = Selection(reading, graph, as_of, main, main.rows)
     nearest = reading.anchor is not None and picking.NEAREST.get(reading.when) is pick
     peers = anchors.are_peers(reading)
+    by_seat = nearest and peers and state  # a successor is sought only where the anchor itself sat
+    pattern = _at_own_seats(reading, neighbourhood) if by_seat else reading.main
+    main = tenures_of(pattern, neighbourhood, merge, _by_holder(reading, pick) and not by_seat)
+    selection = Selection(reading, pick, graph, as_of, main, main.rows)
 
-    if reading.anchor and not _find_occasions(selection, reading.anchor, nearest and peers, neighbourhood):
+    if reading.anchor and not _find_occasions(selection, reading.anchor, by_seat, neighbourhood):
         selection.rows = main.rows[:0]
         return selection
     if not len(main.rows):
@@ -64,9 +77,9 @@ def _select(reading: Reading, pick: Pick, state: bool, neighbourhood: Neighbourh
         _apply_anchor(selection, reading.anchor, state, peers, nearest)
 
     if pick is not Pick.ALL and not nearest and len(selection.rows):
-        (picking.pick_by_amount if pick in picking.BY_AMOUNT else picking.pick_in_time)(selection, pick)
+        (picking.pick_by_amount if pick in picking.BY_AMOUNT else picking.pick_in_time)(selection)
     if len(selection.rows) > 1 and reading.ask not in picking.TALLIES:
-        selection.keep(picking.best_first(selection, pick, state))
+        selection.keep(picking.best_first(selection, state))
         if own and reading.compare is Compare.STEPS_WITH_ANCHOR:
             selection.keep(among(selection.rows[:, reading.side.column], own).argsort(kind="stable"))
     return selection
@@ -86,6 +99,17 @@ def _by_holder(reading: Reading, pick: Pick) -> bool:
         open_object = reading.main.object is None and pick is not Pick.MOST
         return reading.side is Side.SUBJECT and (open_object or _is_class(reading.main.object))
     return reading.ask in _ABOUT_TENURES and _is_class(reading.main.object)
+
+
+def _at_own_seats(reading: Reading, neighbourhood: Neighbourhood) -> Pattern:
+    """The main pattern, with an unsaid office or a class of them narrowed to those the anchor held."""
+    side = reading.side.other
+    slot = reading.main.slot(side)
+    if reading.anchor is None or not (slot is None or _is_class(slot)):
+        return reading.main
+    held = set(tenures_of(reading.anchor, neighbourhood, merge=False).rows[:, side.column].tolist())
+    seats = held.intersection(slot.entities) if slot else held
+    return reading.main.with_slot(side, Slot(tuple(seats), ""))
 
 
 def _own_entities(reading: Reading) -> tuple[int, ...]:

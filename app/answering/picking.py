@@ -13,6 +13,7 @@ from app.graph.time import FOREVER
 
 NEAREST = {When.BEFORE: Pick.LAST, When.AFTER: Pick.FIRST}
 BY_AMOUNT = frozenset({Pick.LONGEST, Pick.SHORTEST, Pick.MOST})
+NO_LENGTH = "These facts have one date each, and so no length."
 TALLIES = frozenset({Ask.COUNT, Ask.TIMES, Ask.DURATION})
 
 
@@ -25,9 +26,9 @@ def pick_of(reading: Reading, state: bool) -> Pick:
     return Pick.ALL
 
 
-def pick_in_time(selection: Selection, pick: Pick) -> None:
+def pick_in_time(selection: Selection) -> None:
     """Keeps the nth rows from the first or the last."""
-    reading, candidates = selection.reading, selection.rows
+    reading, pick, candidates = selection.reading, selection.pick, selection.rows
     last_step = reading.compare is not Compare.TENURES and pick is Pick.LAST and reading.edge is Edge.WHOLE
     edge = Edge.END if reading.edge is Edge.END or last_step else Edge.START
     lacking = unknown(candidates, edge) if selection.has_unknown_dates() else None
@@ -43,20 +44,20 @@ def pick_in_time(selection: Selection, pick: Pick) -> None:
         selection.set_aside(selection.main, candidates[lacking])
 
 
-def pick_by_amount(selection: Selection, pick: Pick) -> None:
+def pick_by_amount(selection: Selection) -> None:
     """Keeps the rows of the entities with the nth most time or tenures; of one named entity, its own."""
-    reading = selection.reading
+    reading, pick = selection.reading, selection.pick
     if pick is not Pick.MOST:
         selection.require(Edge.WHOLE)
     rows, slot = selection.rows, reading.main.slot(reading.side)
-    days = None if pick is Pick.MOST else days_held(rows, asked_stretches(selection, pick), selection.as_of)
+    days = None if pick is Pick.MOST else days_held(rows, asked_stretches(selection), selection.as_of)
     if days is not None and slot and len(slot.entities) == 1:
         groups = np.arange(len(rows))
     else:
         groups = np.unique(rows[:, reading.side.column], return_inverse=True)[1]
     amounts = np.bincount(groups, days).astype(np.int64)
     if len(rows) and not amounts.any():
-        selection.rows, selection.cause = rows[:0], "These facts have one date each, and so no length."
+        selection.rows, selection.cause = rows[:0], NO_LENGTH
         return
     scores = amounts if pick is Pick.SHORTEST else -amounts
     chosen = np.zeros(len(amounts), dtype=bool)
@@ -64,9 +65,9 @@ def pick_by_amount(selection: Selection, pick: Pick) -> None:
     selection.keep(where(chosen[groups]))
 
 
-def asked_stretches(selection: Selection, pick: Pick) -> list[Stretch]:
+def asked_stretches(selection: Selection) -> list[Stretch]:
     """The time that counts towards a duration: "in 2016" cuts a tenure, "the first in 2016" does not."""
-    reading, occasions = selection.reading, selection.occasions
+    reading, pick, occasions = selection.reading, selection.pick, selection.occasions
     window = selection.window if reading.date else None
     if reading.edge is not Edge.WHOLE or pick in NEAREST.values() or (window is None and occasions is None):
         return ALL_TIME
@@ -86,9 +87,9 @@ def asked_stretches(selection: Selection, pick: Pick) -> list[Stretch]:
     return united(zip(np.maximum(start, opening).tolist(), np.minimum(end, closing).tolist(), strict=True))
 
 
-def best_first(selection: Selection, pick: Pick, state: bool) -> Array:
+def best_first(selection: Selection, state: bool) -> Array:
     """The rows' positions: nearest first before something, the incoming first at a moment, else by time."""
-    reading, rows = selection.reading, selection.rows
+    reading, pick, rows = selection.reading, selection.pick, selection.rows
     backwards = reading.when is When.BEFORE
     by_end = reading.edge is Edge.END or (backwards and reading.edge is Edge.WHOLE)
     major, minor = (END_LAST, START_FIRST) if by_end else (START_FIRST, END_LAST)

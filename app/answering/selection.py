@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from app.answering.reading import Edge, Reading
+from app.answering.reading import Edge, Pick, Reading
 from app.answering.spans import Array, known_part, possible_span, unknown, where
 from app.answering.tenures import TENURE, Tenures
 from app.graph.graph import Graph, Ints
@@ -15,6 +15,7 @@ from app.graph.time import FOREVER, Period
 @dataclass(slots=True)
 class Selection:
     reading: Reading
+    pick: Pick  # never UNSAID
     graph: Graph
     as_of: int
     main: Tenures

@@ -76,7 +76,7 @@ def sentence(reading: Reading, outcome: Anchored, graph: Graph) -> str:
 
 
 def quoted(pattern: Pattern, graph: Graph, asked: Side | None = None) -> str:
-    """A pattern in the order of a fact: “Ada Byron – held role – Chair”."""
+    """A pattern in the order of a fact: subject, relation, object."""
     subject, object_ = (
         slot.label if (slot := pattern.slot(side)) else "?" if side is asked else "any" for side in Side
     )

@@ -30,6 +30,7 @@ def in_succession(
         return _later_points(spans[0], spans[1], anchors[3], nth)
 
     seat = reading.side.other.column
+    several_seats = (slot := reading.main.slot(reading.side.other)) is None or len(slot.entities) > 1
     matched = np.full(len(rows), -1)
     for occasion, anchor in enumerate(anchors.T.tolist()):
         if steps:
@@ -42,7 +43,7 @@ def in_succession(
         if peers and nth is None and reading.ask is Ask.YES_NO and reading.anchor_edge is Edge.WHOLE:
             # Of two who served side by side, the one who began first came first.
             later |= spans[0] > anchor[1] if near is Edge.START else spans[2] > anchor[3]
-        if peers and nth is not None:
+        if peers and state and nth is not None and several_seats:
             later &= rows[:, seat] == occasions[occasion, seat]
         found = where(later)
         matched[found if nth is None else found[nth_with_ties(low[found], high[found], nth)]] = occasion

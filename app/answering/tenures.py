@@ -140,7 +140,7 @@ def facts_beside(rows: Ints, relation: int, neighbourhood: Neighbourhood) -> Int
 
 
 def rivals(rows: Ints, facts: Ints, first: Array, last: Array) -> tuple[Array, Ints]:
-    """Pairs of a row's position and a fact that shares just one entity with it and may start in its window."""
+    """Pairs of a row's position and a fact that shares one entity with it and may start in its window."""
     positions, found = [], []
     for side in Side:
         own, other = side.column, side.other.column

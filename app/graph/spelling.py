@@ -14,6 +14,7 @@ MONTHS["sept"] = 9
 # Pieces of lower-case patterns, shared with the search for dates in questions.
 MONTH = rf"(?:{'|'.join(sorted(MONTHS, key=len, reverse=True))})(?![a-z])"
 ERA = r"(?:b\.?c\.?e|b\.?c|a\.?d|c\.?e)(?![a-z])\.?"
+BEFORE_YEAR = r",? (?:(?:of|in) )?(?:(?:the )?year (?:of )?)?"
 WEEKDAY = r"(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?\.?,? "
 TIME_OF_DAY = (
     r"(?:t|,? (?:at )?)(?:[01]?\d|2[0-3]):[0-5]\d(?::[0-6]\d(?:[.,]\d{1,9})?)?(?: ?[ap]\.?m\.?)?"
@@ -22,7 +23,7 @@ TIME_OF_DAY = (
 
 _LONGEST = 80
 _FIRST_SHORT_YEAR = 1930  # spreadsheets read 30 to 99 as 19xx, and 00 to 29 as 20xx
-_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
+_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|\.(?= [a-z]))?"
 _MONTH = rf"(?P<month>{MONTH})\.?"
 _GAP = r"(?:,? |[-/.,])"
 _YEAR = rf"(?P<year>(?:{ERA} ?)?\d{{1,4}}(?: ?{ERA})?|['’]\d\d)"
@@ -36,10 +37,10 @@ _SPELLINGS = [
         r"(?P<one>\d\d?)(?P<mark>[-/. ]) ?(?P<other>\d\d?)(?P=mark) ?(?P<year>\d{2,4})",
         r"(?P<month>\d\d?)[-/.](?P<year>\d{4})",
         r"(?P<year>\d{4})(?P<month>\d\d)(?P<day>\d\d)",
-        rf"(?:the )?{_DAY}(?: of |{_GAP})?{_MONTH}(?:,? (?:of|in) |{_GAP})?{_YEAR}",
-        rf"{_MONTH}{_GAP}(?:the )?{_DAY}(?:,? (?:of|in) |{_GAP}){_YEAR}",
+        rf"(?:the )?{_DAY}(?: of |{_GAP})?{_MONTH}(?:{BEFORE_YEAR}|{_GAP})?{_YEAR}",
+        rf"{_MONTH}{_GAP}(?:the )?{_DAY}(?:{BEFORE_YEAR}|{_GAP}){_YEAR}",
         # "March 12" is a day without a year, while "Mar-12" is a spreadsheet's month.
-        rf"{_MONTH}(?:-|(?:,? (?:of|in) |{_GAP})?(?!\d\d?\.?$)){_YEAR}",
+        rf"{_MONTH}(?:-|(?:{BEFORE_YEAR}|{_GAP})?(?!\d\d?\.?$)){_YEAR}",
         rf"(?P<year>\d{{4}}){_GAP}{_MONTH}(?:{_GAP}{_DAY})?",
     )
 ]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from app.graph.spelling import ERA, MONTH, TIME_OF_DAY, WEEKDAY, AmbiguousDate, read_date
+from app.graph.spelling import BEFORE_YEAR, ERA, MONTH, TIME_OF_DAY, WEEKDAY, AmbiguousDate, read_date
 from app.graph.time import Period
 from app.language import stretches
 from app.language.stretches import COUNT, ORDINAL
@@ -24,7 +24,23 @@ _DAY = r"\d\d?(?:st|nd|rd|th)?"
 _MONTH = rf"{MONTH}\.?"
 _ERA_YEAR = rf"(?:a\.?d\.? ?\d{{1,4}}|\d{{1,4}} ?{ERA})"
 _YEAR = rf"(?:{_ERA_YEAR}|\d{{3,4}}|'\d\d)"
-_OF = r"(?:,? (?:of|in) |,? |,)"
+_OF = rf"(?:{BEFORE_YEAR}|,)"
+_PREPOSITIONS = (
+    "in",
+    "before",
+    "after",
+    "since",
+    "until",
+    "till",
+    "during",
+    "between",
+    "from",
+    "by",
+    "as of",
+)
+_AFTER_PREPOSITION = "|".join(rf"(?<=\b{word} )" for word in (*_PREPOSITIONS, "and", "to"))
+# "Her last year" is not the one before this.
+_NOT_OWNED = "".join(f"(?<!{word} )" for word in ("the", "'s", "his", "her", "its", "their"))
 _DASH = r" ?- ?"
 _PART = r"(?:(?P<part>early|mid|late)[ -])?"
 _UNIT = r"(?P<unit>day|week|month|quarter|year|decade|century|centurie)"
@@ -37,7 +53,7 @@ _CALENDAR_DATE = "|".join(
         rf"\d\d?[-/]{MONTH}[-/]\d{{2,4}}|{MONTH}[-/](?:\d\d?[-/])?\d{{2,4}}",
         rf"\d{{4}}[-/]{MONTH}(?:[-/]\d\d?)?",
         # Not the end of "what was Theresa May in 2016".
-        rf"(?:(?<=in )|(?!{MONTH} in )){_MONTH}{_OF}?{_YEAR}",
+        rf"(?:(?!{MONTH} in )|{_AFTER_PREPOSITION}){_MONTH}{_OF}?{_YEAR}",
         r"\d\d?[-/]\d{4}",
         _ERA_YEAR,
     )
@@ -76,7 +92,7 @@ _FORMS: dict[str, tuple[str, _Reader]] = {
         stretches.part_of_year,
     ),
     "third": (r"(?P<part>early|mid|late)[ -](?P<year>\d{4})", stretches.third_of_year),
-    "named_year": (r"(?:the )?year (?P<year>\d{1,4})(?! ?(?:b\.?c|a\.?d|c\.?e|[-/]\d))", _year),
+    "named_year": (rf"(?:the )?year (?:of )?(?P<year>\d{{1,4}})(?! ?(?:{ERA}|[-/]\d))", _year),
     "month_of_year": (
         rf"(?:(?P<day>{_DAY}) (?:of )?)?(?P<month>{MONTH}){_OF}(?P<shift>last|this|next) year",
         stretches.month_of_year,
@@ -88,7 +104,7 @@ _FORMS: dict[str, tuple[str, _Reader]] = {
     ),
     "ago": (rf"(?P<count>{COUNT}|an?) {_UNIT}s? ago", stretches.ago),
     "shifted": (
-        rf"(?<!the )(?<!'s )(?<!his )(?<!her )(?<!its )(?<!their )(?<!was )(?P<shift>last|this|next) {_UNIT}",
+        rf"{_NOT_OWNED}(?P<shift>last|this|next) {_UNIT}",
         stretches.shifted,
     ),
     "next_day": (r"(?P<word>yesterday|tomorrow)", stretches.next_day),
@@ -99,13 +115,14 @@ _FORMS: dict[str, tuple[str, _Reader]] = {
 _END = r"(?![a-z0-9])"
 _PATTERNS = {name: re.compile(f"(?:{form}){_END}", re.ASCII) for name, (form, _) in _FORMS.items()}
 _CUE = re.compile(
-    rf"\d|\b(?:{MONTH}|(?:last|this|next|past) {_UNIT}|(?:past|last|previous) {COUNT} |ago\b|yesterday|tomorrow"
-    rf"|century|{'|'.join(stretches.DECADES)})",
+    rf"\d|\b(?:{MONTH}|(?:last|this|next|past) {_UNIT}|(?:past|last|previous) {COUNT} |ago\b|yesterday"
+    rf"|tomorrow|century|{'|'.join(stretches.DECADES)})",
     re.ASCII,
 )
+_GROUP_NAME = re.compile(r"\?P<\w+>")  # the forms share names, which one pattern may not
 _ANY_FORM = re.compile(
     r"(?<![a-z0-9])(?:"
-    + "|".join(f"(?P<{name}>{re.sub(r'[(][?]P<[a-z]+>', '(?:', form)})" for name, (form, _) in _FORMS.items())
+    + "|".join(f"(?P<{name}>{_GROUP_NAME.sub('?:', form)})" for name, (form, _) in _FORMS.items())
     + f"){_END}",
     re.ASCII,
 )
@@ -115,7 +132,7 @@ _PLAIN = str.maketrans(
     | dict.fromkeys("‘’`", "'")
     | dict.fromkeys("\t\n\r\u00a0\u202f", " ")
 )
-_PREPOSITION = re.compile(r"\b(?:in|year|before|after|since|until|till|during|between|from|by|as of) $")
+_PREPOSITION = re.compile(rf"\b(?:{'|'.join(_PREPOSITIONS)}) $")
 _COUNTED = re.compile(r" (?:or |(?:year|month|week|day|time|term|different|separate)s?\b)")
 _JOINT = re.compile(r",? (?:and|to|until|till|through|or|-) ")
 

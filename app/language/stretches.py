@@ -25,7 +25,10 @@ _ORDINALS = _numbered(
     "fifteenth sixteenth seventeenth eighteenth nineteenth twentieth twenty-first"
 ) | {"twenty first": 21}
 DECADES = _numbered("twenties thirties forties fifties sixties seventies eighties nineties", 2)
-COUNT = rf"(?:\d{{1,4}}|(?:twen|thir|for|fif|six|seven|eigh|nine)ty[ -](?:{'|'.join(list(_COUNTS)[:9])})|{'|'.join(_COUNTS)})"
+_DIGITS, _TENS = (
+    "|".join(word for word, n in _COUNTS.items() if n in span) for span in (range(10), range(20, 99))
+)
+COUNT = rf"(?:\d{{1,4}}|(?:{_TENS})[ -](?:{_DIGITS})|{'|'.join(_COUNTS)})"
 ORDINAL = rf"(?:\d\d?(?:st|nd|rd|th)|{'|'.join(_ORDINALS)})"
 
 _SHIFTS = {"last": -1, "this": 0, "next": 1}
@@ -94,7 +97,7 @@ def years(match: _Match, as_of: int) -> Period:
 
 
 def decade(match: _Match, as_of: int) -> Period:
-    """ "The 70s" are the latest that have begun. "The 1800s" are a century, and "the 2000s" a decade."""
+    """The 70s are the latest that have begun. The 1800s are a century, and the 2000s a decade."""
     parts = match.groupdict()
     if parts.get("year"):
         year = int(parts["year"])
@@ -158,3 +161,11 @@ def recent(match: _Match, as_of: int) -> Period:
     if unit in _DAYS_IN:
         return Period(as_of - count * _DAYS_IN[unit], as_of)
     return Period(months_later(as_of, -count * _MONTHS_IN[unit]), as_of)
+
+
+def ordinal_value(text: str) -> int | None:
+    """The 3 of "third" or "3rd", and the 44 of "forty-fourth"."""
+    *tens, last = text.lower().replace("-", " ").replace("penultimate", "second").split() or [""]
+    digits = re.fullmatch(r"(\d{1,6})(?:st|nd|rd|th)?", last)
+    value = int(digits[1]) if digits else _ORDINALS.get(last) or _COUNTS.get(last.replace("ieth", "y"))
+    return value + sum(_COUNTS.get(word, 0) for word in tens) if value else None
