@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from app.answering.reading import Edge, Pattern
-from app.answering.spans import END_COLUMNS, Array, Mask, among, joined, packed, times, unknown, where
+from app.answering.spans import Array, Mask, among, joined, packed, times, unknown, where
 from app.graph.graph import (
     END_FIRST,
     END_LAST,
@@ -23,6 +23,9 @@ from app.graph.time import FOREVER
 
 SHORT_GAP = 92  # days between two terms of one tenure: an election or a recess
 SLACK = 14  # days by which real tables let a successor start before the predecessor's end
+
+_WEIGHT = np.int64(366)  # one day of a period's outer bound outweighs any difference in its inner one
+_LIFT = 2 * (_WEIGHT + 1) * FOREVER
 
 # A row is laid out like a fact, but these two columns say where it came from and what it was set against.
 TENURE, OCCASION = RELATION, SOURCE_ROW
@@ -78,17 +81,26 @@ def _matching(pattern: Pattern, neighbourhood: Neighbourhood) -> tuple[Ints, Int
 def _merged(terms: Tenures, relation: int, neighbourhood: Neighbourhood, by_holder: bool) -> Tenures:
     facts, positions = terms.rows, np.arange(len(terms.rows))
     holders = facts[:, SUBJECT] if by_holder else packed(facts[:, SUBJECT], facts[:, OBJECT])
-    if len(set(holders.tolist())) == len(facts):
-        return terms
-    holders = np.where(unknown(facts, Edge.WHOLE), ~positions, holders)
-    order = np.lexsort((packed(facts[:, START_FIRST], facts[:, START_LAST]), holders))
-    facts, holders = facts.take(order, axis=0), holders[order]
-    start_first, start_last, end_first, end_last = times(facts)
+    if facts.min() == -FOREVER:  # a term with an unknown end stands alone
+        holders = np.where(unknown(facts, Edge.WHOLE), ~positions, holders)
+    order = holders.argsort()
+    holders = holders[order]
     same_holder = holders[1:] == holders[:-1]
+    if not same_holder.any():
+        return terms
 
-    # Lifting each holder's ends above the last one's lets one running maximum serve them all.
-    ends = end_last * np.int64(511) + end_first
-    ends[1:] += (~same_holder).cumsum() * (600 * FOREVER)
+    # With each holder's dates lifted above the last one's, one sort and one running maximum serve them all.
+    lift = np.zeros(len(facts), dtype=np.int64)
+    lift[1:] = (~same_holder).cumsum() * _LIFT
+    starts = (facts[:, START_FIRST] * _WEIGHT + facts[:, START_LAST])[order] + lift
+    ends = facts[:, END_LAST] * _WEIGHT + facts[:, END_FIRST]
+    by_start = starts.argsort(kind="stable")
+    if not np.diff(starts[by_start]).all():  # terms that start together must not stay in load order
+        by_start = np.lexsort((ends[order], starts))
+    order = order[by_start]
+    facts = facts.take(order, axis=0)
+    start_first, start_last, end_first, end_last = times(facts)
+    ends = ends[order] + lift
     furthest = np.maximum.accumulate(np.where(ends == np.maximum.accumulate(ends), positions, 0))
     previous = furthest[:-1]
 
@@ -99,14 +111,15 @@ def _merged(terms: Tenures, relation: int, neighbourhood: Neighbourhood, by_hold
         continues[gaps[returns]] = False
     bounds = where(np.concatenate(([True], ~continues, [True])))
     rows = facts.take(bounds[:-1], axis=0)
-    rows[:, END_COLUMNS] = facts[np.maximum(furthest[bounds[1:] - 1], bounds[:-1]), END_COLUMNS]
+    closing = np.maximum(furthest[bounds[1:] - 1], bounds[:-1])
+    rows[:, END_FIRST], rows[:, END_LAST] = end_first[closing], end_last[closing]
     return Tenures(rows, terms.numbers[order], bounds)
 
 
 def _successor_between(earlier: Ints, later: Ints, relation: int, neighbourhood: Neighbourhood) -> Array:
     """The gaps that hold a whole term of another holder, or of the same holder elsewhere."""
     nearby = facts_beside(earlier, relation, neighbourhood)
-    nearby = nearby[nearby[:, END_FIRST] - nearby[:, START_LAST] <= SHORT_GAP + 2 * SLACK]
+    nearby = nearby.compress(nearby[:, END_FIRST] - nearby[:, START_LAST] <= SHORT_GAP + 2 * SLACK, axis=0)
     if not len(nearby):
         return np.empty(0, dtype=np.intp)
     gap, rival = rivals(earlier, nearby, earlier[:, END_FIRST] - SLACK, later[:, START_LAST])

@@ -104,7 +104,7 @@ _FORMS: dict[str, tuple[str, _Reader]] = {
     ),
     "ago": (rf"(?P<count>{COUNT}|an?) {_UNIT}s? ago", stretches.ago),
     "shifted": (
-        rf"{_NOT_OWNED}(?P<shift>last|this|next) {_UNIT}",
+        rf"{_NOT_OWNED}(?P<shift>last|this|next) (?!day){_UNIT}(?! (?:of|as|in office)\b)",
         stretches.shifted,
     ),
     "next_day": (r"(?P<word>yesterday|tomorrow)", stretches.next_day),

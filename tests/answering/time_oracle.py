@@ -115,7 +115,8 @@ def _came_between(other, earlier, later):
 def tenures_of(rows, office):
     terms, tenures = terms_of(rows), []
     for term in sorted(
-        (t for t in terms if t.office == office), key=lambda t: (t.holder, t.start[0], len(t.start))
+        (t for t in terms if t.office == office),
+        key=lambda t: (t.holder, t.start[0], len(t.start), t.end[-1], t.end[0]),
     ):
         last = tenures[-1] if tenures and tenures[-1].holder == term.holder else None
         if (

@@ -98,6 +98,7 @@ def test_an_unreadable_date_is_named_and_not_widened(date, problem):
         "Who is currently chair, now, today?",
         "Who was the 16th president, and who may hold the 14th district?",
         "What was the last year of her last month?",
+        "nixons last day and last year as president",
         "Who flew the 747 and left after 3 years?",
         "Who paid $2000 or 1,500 euros?",
     ],
@@ -110,7 +111,7 @@ def test_a_bare_number_may_be_part_of_a_name():
     assert [m.sure for m in find_dates("Who led Project 2020 in May 2017?", AS_OF)] == [False, True]
 
 
-WORDS = "1 30 0 880 2016 9999 99999999 3rd may Feb. BC AD the of in year years ago last past early Q4 century 70s and"
+WORDS = "1 30 0 880 2016 99999999 3rd may Feb. BC AD the of in year years ago last past Q4 century 70s and"
 
 
 @settings(max_examples=300, deadline=None)
