@@ -112,7 +112,7 @@ _FORMS: dict[str, tuple[str, _Reader]] = {
     "month": (MONTH, _yearless),
     "number": (r"(?<![$£€#])(?<!\d[.,])(?:\d{8}|\d{1,4})(?![%]|[.,]\d)", _spelled),
 }
-_END = r"(?![a-z0-9])"
+_END = r"(?u:(?!\w))"
 _PATTERNS = {name: re.compile(f"(?:{form}){_END}", re.ASCII) for name, (form, _) in _FORMS.items()}
 _CUE = re.compile(
     rf"\d|\b(?:{MONTH}|(?:last|this|next|past) {_UNIT}|(?:past|last|previous) {COUNT} |ago\b|yesterday"
@@ -121,7 +121,7 @@ _CUE = re.compile(
 )
 _GROUP_NAME = re.compile(r"\?P<\w+>")  # the forms share names, which one pattern may not
 _ANY_FORM = re.compile(
-    r"(?<![a-z0-9])(?:"
+    r"(?u:(?<!\w))(?:"
     + "|".join(f"(?P<{name}>{_GROUP_NAME.sub('?:', form)})" for name, (form, _) in _FORMS.items())
     + f"){_END}",
     re.ASCII,

@@ -99,6 +99,7 @@ def test_an_unreadable_date_is_named_and_not_widened(date, problem):
         "Who was the 16th president, and who may hold the 14th district?",
         "What was the last year of her last month?",
         "nixons last day and last year as president",
+        "Who came after María?",
         "Who flew the 747 and left after 3 years?",
         "Who paid $2000 or 1,500 euros?",
     ],
