@@ -8,6 +8,8 @@ import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from pathlib import Path
 from typing import Annotated
 
@@ -53,11 +55,13 @@ def main(
 ) -> None:
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)
-        sources = {
-            "MultiTQ folder": multitq,
-            "MultiTQ as CSV": write_copies(multitq, scratch / "once.csv", 1),
-            "ten times that": write_copies(multitq, scratch / "tenfold.csv"),
-        }
+        # In a process of its own, because a child's peak memory starts from its parent's.
+        with ProcessPoolExecutor(1, get_context("spawn")) as writer:
+            sources = {"MultiTQ folder": multitq}
+            for name, copies in (("MultiTQ as CSV", 1), ("ten times that", 10)):
+                sources[name] = writer.submit(
+                    write_copies, multitq, scratch / f"{copies}.csv", copies
+                ).result()
         for name, source in sources.items():
             seconds, megabytes = measure("build", source, "--out", scratch / name)
             line = f"{name}: build {seconds:.1f} s, {megabytes:,.0f} MB"

@@ -20,7 +20,7 @@ from app.graph.edits import NewFact, add_facts, delete_fact, list_facts, patch_f
 
 _TABLE_SIZES = (2000, 3000)
 # What one subject's facts look like after none, one, two and all three of the edits in `_edit`.
-_STAGES = ([], [None, None, None], ["2020", None, None], ["2020", None])
+_STAGES: tuple[list[str | None], ...] = ([], [None, None, None], ["2020", None, None], ["2020", None])
 
 
 def _edit(path: Path, prefix: str, pipe: Connection) -> None:

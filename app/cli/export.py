@@ -8,7 +8,7 @@ import typer
 
 def export(
     directory: Annotated[Path, typer.Argument(metavar="DIR", help="The model directory.")],
-    out: Annotated[Path, typer.Option(help="The table to write: .csv, .tsv, .jsonl or .parquet.")],
+    out: Annotated[Path, typer.Option(help="The table to write: .csv, .tsv, .xlsx, .jsonl or .parquet.")],
     aliases: Annotated[Path | None, typer.Option(help="Also write the aliases, to this table.")] = None,
 ) -> None:
     """Write the current facts, edits included, as a table that `build` reads back the same."""

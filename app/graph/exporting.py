@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 import polars as pl
+import xlsxwriter
 
 from app.errors import InputError
 from app.graph.date_cells import cells_of
@@ -14,9 +15,22 @@ from app.graph.importing.table import FORMULA
 from app.graph.time import Interval, Period
 
 _DAYS = ("start_first", "start_last", "end_first", "end_last")
+_MOST_SHEET_ROWS = 2**20 - 1
+
+
+def _write_workbook(table: pl.DataFrame, path: Path) -> None:
+    if table.height > _MOST_SHEET_ROWS:
+        raise InputError(
+            f"A sheet holds {_MOST_SHEET_ROWS:,} rows, not {table.height:,}. Export to .csv instead."
+        )
+    with path.open("wb") as file, xlsxwriter.Workbook(file, {"strings_to_urls": False}) as book:
+        table.write_excel(book)
+
+
 _WRITERS: dict[str, Callable[[pl.DataFrame, Path], object]] = {
     ".csv": pl.DataFrame.write_csv,
     ".tsv": lambda table, path: table.write_csv(path, separator="\t"),
+    ".xlsx": _write_workbook,
     ".jsonl": pl.DataFrame.write_ndjson,
     ".parquet": pl.DataFrame.write_parquet,
 }

@@ -222,7 +222,7 @@ def test_an_edited_graph_has_the_edges_of_one_built_from_its_facts(directory, st
             assert order == sorted(order)
 
 
-@pytest.mark.parametrize("suffix", [".csv", ".tsv", ".jsonl", ".parquet"])
+@pytest.mark.parametrize("suffix", [".csv", ".tsv", ".xlsx", ".jsonl", ".parquet"])
 def test_an_export_reads_back_the_same(directory, rebuild, tmp_path, suffix):
     rebuild("subject_id," + HEADER + "p1," + ADA + "p2," + DEAL)
     ends = [

@@ -17,7 +17,7 @@ import orjson
 import polars as pl
 
 from app.errors import InputError
-from app.graph.importing.options import MOST_BYTES, MOST_COLUMNS, MOST_ROWS, Options
+from app.graph.importing.options import MOST_BYTES, MOST_CELLS, MOST_COLUMNS, MOST_ROWS, Options
 from app.graph.importing.report import Report
 
 _USUAL_ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252"]  # in order of preference
@@ -79,9 +79,10 @@ def as_text(data: bytes, path: Path, encoding: str | None, report: Report) -> io
 
 
 def grid(rows: Iterable[list[str]], path: Path) -> pl.DataFrame:
-    chunks, count, rows = [pl.DataFrame(schema={"row": pl.Int32})], 0, iter(rows)
+    chunks, count, width, rows = [pl.DataFrame(schema={"row": pl.Int32})], 0, 0, iter(rows)
     while chunk := list(islice(rows, _CHUNK)):
-        _check_size(path, rows=count + len(chunk) - 1, columns=max(map(len, chunk)))
+        width = max(width, *map(len, chunk))
+        _check_size(path, rows=count + len(chunk) - 1, columns=width)
         columns = [pl.Series(f"c{n}", column, pl.String) for n, column in enumerate(zip_longest(*chunk))]
         numbers = pl.int_range(count + 1, count + len(chunk) + 1, dtype=pl.Int32, eager=True).alias("row")
         chunks.append(pl.DataFrame([numbers, *columns]))
@@ -154,7 +155,8 @@ def _parquet(data: bytes, path: Path) -> pl.DataFrame:
     scan = pl.scan_parquet(data)
     schema = scan.collect_schema()
     _check_size(path, rows=scan.select(pl.len()).collect().item(), columns=len(schema))
-    body = scan.select(pl.nth(n).cast(pl.String).alias(f"c{n}") for n in range(len(schema))).collect()
+    cells = (pl.lit(None) if kind.is_nested() else pl.nth(n) for n, kind in enumerate(schema.dtypes()))
+    body = scan.select(cell.cast(pl.String).alias(f"c{n}") for n, cell in enumerate(cells)).collect()
     return _numbered(pl.concat([grid([schema.names()], path).drop("row"), body]))
 
 
@@ -168,7 +170,7 @@ def _workbook(data: bytes, path: Path, wanted: str | None, report: Report) -> pl
     names = book.sheet_names if wanted is None else [wanted]
     sheets = [book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string") for name in names]
     sheet = max(sheets, key=lambda sheet: (sheet.visible == "visible", sheet.height * sheet.width))
-    _check_size(path, columns=sheet.width)
+    _check_size(path, rows=sheet.height, columns=sheet.width)
     report.mapping.append(f"{path.name}: sheet {sheet.name!r}")
     if others := [repr(other.name) for other in sheets if other.height and other is not sheet]:
         report.mapping.append(f"  not read: {', '.join(others)} (--sheet picks another)")
@@ -185,6 +187,7 @@ def _check_size(path: Path, size: int = 0, rows: int = 0, columns: int = 0) -> N
         (size, MOST_BYTES, "bytes"),
         (rows, MOST_ROWS, "rows"),
         (columns, MOST_COLUMNS, "columns"),
+        (rows * columns, MOST_CELLS, "cells"),
     ):
         if found > most:
             raise InputError(f"{path} has more than {most:,} {unit}, which is the limit.")

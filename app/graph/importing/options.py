@@ -5,6 +5,7 @@ from pathlib import Path
 
 MOST_ROWS = 10_000_000
 MOST_COLUMNS = 500
+MOST_CELLS = 100_000_000
 MOST_BYTES = 1 << 30  # of one file, unpacked
 
 

@@ -18,7 +18,9 @@ from app.graph.importing.source import FACT_COLUMNS, Source
 # A spreadsheet runs a cell that starts like this, so `export` puts an apostrophe before it.
 FORMULA = r"'*[=+\-@]"
 _NO_VALUE = r"(?i)^(?:[-–—?]+|#?n/a|null|\\N)$"
-_ALIAS_HEADER = re.compile(r"(alias|synonym|aka|nickname|abbreviation|also|other|alt|short).*")
+_ALIAS_HEADER = re.compile(
+    r"(alias(es)?|synonyms?|aka|nicknames?|abbreviations?|also known as|(other|alt\w*|short) names?)( ?\d+)?"
+)
 
 
 def read_table(path: Path, options: Options, report: Report) -> Source:
@@ -51,10 +53,11 @@ def read_table(path: Path, options: Options, report: Report) -> Source:
 def read_aliases(path: Path, report: Report) -> list[tuple[int, str, str]]:
     """Each row is a name, then other names for it."""
     rows = _unguarded(read_cells(path, Options(), report)).rows()
-    if rows and any(_ALIAS_HEADER.fullmatch(words_of(cell or "")) for cell in rows[0][2:]):
-        rows = rows[1:]
     if rows and len(rows[0]) < 3:
         raise InputError(f"{path} needs two columns: a name and its alias.")
+    headed = [bool(_ALIAS_HEADER.fullmatch(words_of(cell or ""))) for cell in rows[0][1:]] if rows else []
+    if any(headed):
+        rows = [(row, *cells[::-1]) if headed == [True, False] else (row, *cells) for row, *cells in rows[1:]]
     return [(row, name or "", alias) for row, name, *aliases in rows for alias in aliases if alias]
 
 
@@ -104,7 +107,7 @@ def _wide(body: pl.DataFrame, mapping: Mapping, path: Path, report: Report) -> S
     filled = {
         column.key: ~pl.col(column.key).str.contains(_NO_VALUE).fill_null(True) for column in mapping.objects
     }
-    facts = [
+    parts = [
         body.filter(filled[column.key]).with_columns(relation=pl.lit(column.header), object=column.key)
         for column in mapping.objects
     ]
@@ -112,4 +115,4 @@ def _wide(body: pl.DataFrame, mapping: Mapping, path: Path, report: Report) -> S
     report.add("No subject, relation or object, left out", bare, pl.col("subject"))
     # In "Year, Winner, Category" the header of the subject says more about the relation than its own.
     synonyms = (subject.header,) if re.fullmatch(WINNER, subject.words) else ()
-    return Source(pl.concat(part.select("row", *FACT_COLUMNS) for part in facts), synonyms=synonyms)
+    return Source(pl.concat(part.select("row", *FACT_COLUMNS) for part in parts), synonyms=synonyms)
