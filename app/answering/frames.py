@@ -1,0 +1,63 @@
+"""Frames: the reader's likeliest ways to take a masked question, before any name is linked."""
+
+from collections.abc import Iterator
+from itertools import groupby
+from operator import itemgetter
+from typing import NamedTuple
+
+import numpy as np
+
+from app.model.labels import CHOICE_SLICES, CHOICES, Role
+from app.model.reader_runtime import Floats
+
+_KINDS = [(name, value) for name, values in CHOICES.items() for value in values]
+_STARTS = [values.start for values in CHOICE_SLICES.values()]
+_SIZES = [len(values) for values in CHOICES.values()]
+_ROLES = list(Role)
+
+
+class Frame(NamedTuple):
+    cost: float  # in nats, above the likeliest frame's
+    choices: dict[str, str]
+    roles: tuple[Role, ...]  # one for each word
+
+
+def likeliest_frames(choices: Floats, roles: Floats, masked: list[bool], reach: float, most: int) -> list[Frame]:
+    """At most `most` frames, each within `reach` of the first, from the logits of choices and roles."""
+    options: dict[str | range, list[tuple[float, object]]] = {}
+    choice_costs = np.maximum.reduceat(choices, _STARTS).repeat(_SIZES) - choices
+    for at in np.flatnonzero(choice_costs < reach).tolist():
+        name, value = _KINDS[at]
+        options.setdefault(name, []).append((choice_costs.item(at), value))
+    role_costs = roles.max(axis=1, keepdims=True) - roles
+    for run in _runs(role_costs, masked, reach):
+        costs = role_costs[run.start : run.stop].mean(axis=0).tolist()
+        options[run] = [(cost, role) for cost, role in zip(costs, _ROLES, strict=True) if cost < reach]
+
+    beam: list[tuple[float, tuple[object, ...]]] = [(0.0, ())]
+    for values in options.values():
+        beam = [(cost + more, (*made, value)) for cost, made in beam for more, value in values if cost + more < reach]
+        if len(values) > 1:
+            beam = sorted(beam, key=itemgetter(0))[:most]
+    return [_frame(cost, dict(zip(options, made, strict=True)), len(roles)) for cost, made in beam]
+
+
+def _runs(role_costs: Floats, masked: list[bool], reach: float) -> Iterator[range]:
+    """The runs of words that take a role together. The other words have none."""
+    likeliest = (role_costs[:, 1:].argmin(axis=1) + 1).tolist()
+    costs = role_costs[:, 1:].min(axis=1).tolist()
+    keys = [
+        (role, cost == 0, at if is_masked else -1) if cost < reach else None
+        for at, (role, cost, is_masked) in enumerate(zip(likeliest, costs, masked, strict=True))
+    ]
+    for key, run in groupby(range(len(keys)), keys.__getitem__):
+        if key:
+            places = list(run)
+            yield range(places[0], places[-1] + 1)
+
+
+def _frame(cost: float, made: dict, length: int) -> Frame:
+    roles = [Role.NONE] * length
+    for run in [key for key in made if isinstance(key, range)]:
+        roles[run.start : run.stop] = [made.pop(run)] * len(run)
+    return Frame(cost, made, tuple(roles))

@@ -1,0 +1,76 @@
+"""Matches what a question says against the graph's relations, by the meaning of their names."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from app.graph.graph import Relation
+from app.language.words import JOINERS, content_words, stem, words
+from app.model.labels import AS_NAME, DIRECTION, MATCH_SCALE, MATCH_THRESHOLD
+from app.model.reader_runtime import Floats, Runtime
+
+_CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
+_MAX_NAME_WORDS = 24
+
+
+class Match(NamedTuple):
+    """Each array has one value for each relation."""
+
+    vector: Floats
+    logits: Floats  # that the question names the relation
+    reversals: Floats  # logits: that its subject is the question's target, as in "owned by"
+    shared: Floats  # the share of its name's words that the question has
+
+
+def name_words(name: str) -> list[str]:
+    """A relation's name as the reader takes it: `headOf` and `head_of` are "head of"."""
+    return words(_CAMEL_CASE.sub(" ", name))[:_MAX_NAME_WORDS] or [name]
+
+
+class RelationMatcher:
+    def __init__(self, relations: Sequence[Relation], runtime: Runtime) -> None:
+        self.relations, self._runtime = relations, runtime
+        names = [(n, name_words(name)) for n, r in enumerate(relations) for name in (r.label, *r.synonyms)]
+        self._labels = np.flatnonzero(np.diff([-1] + [number for number, _ in names]))
+        vectors = np.stack([out.vectors[AS_NAME] for out in runtime.run([runtime.pieces(w) for _, w in names])])
+        self._meanings = np.ascontiguousarray(vectors[:, :-DIRECTION])
+        self._directions = np.ascontiguousarray(vectors[self._labels, -DIRECTION:])
+        self._stems: dict[str, list[tuple[int, float]]] = defaultdict(list)
+        for position, (_, name) in enumerate(names):
+            stems = {stem(word) for word in name if word not in JOINERS}
+            for each in stems:
+                self._stems[each].append((position, 1 / len(stems)))
+        self.vocabulary = {word for _, name in names for word in name}
+        self.two_way = np.array([relation.two_way for relation in relations], dtype=np.float32)
+        # "Manager" could head a column of managers or say who manages; "managed" and "manager of" cannot.
+        self.has_grammar = np.array([_has_grammar(names[label][1]) for label in self._labels])
+        self._meaning_of = lru_cache(10_000)(self._encode)
+
+    def match(self, vector: Floats, said: Iterable[str]) -> Match:
+        logits = MATCH_SCALE * (self._meanings @ vector[:-DIRECTION] - MATCH_THRESHOLD)
+        shared = np.zeros_like(logits)
+        for each in {stem(word.lower()) for word in said}:
+            for position, share in self._stems.get(each, ()):
+                shared[position] += share
+        if len(logits) > len(self.relations):  # the best of each relation's names
+            logits, shared = (np.maximum.reduceat(values, self._labels) for values in (logits, shared))
+        return Match(vector, logits, self._directions @ vector[-DIRECTION:], shared)
+
+    def title_logit(self, match: Match, title: str) -> float:
+        """How well the question names holding `title`, as "who ran" names "director"."""
+        return MATCH_SCALE * (float(self._meaning_of(title) @ match.vector[:-DIRECTION]) - MATCH_THRESHOLD)
+
+    def is_relation_wording(self, text: str) -> bool:
+        return all(stem(word) in self._stems for word in content_words(text))
+
+    def _encode(self, title: str) -> Floats:
+        (output,) = self._runtime.run([self._runtime.pieces([*name_words(title), "of"])])
+        return output.vectors[AS_NAME, :-DIRECTION]
+
+
+def _has_grammar(name: list[str]) -> bool:
+    return name[-1] in JOINERS or name[0].endswith("ed")

@@ -1,0 +1,166 @@
+"""Finds the graph's names and the dates in a question, and replaces them with placeholders.
+
+A placeholder is only a hint. The reader says which words make up each mention, masked or not, and those
+are linked afresh.
+"""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from app.errors import NotUnderstood
+from app.graph.time import Period
+from app.language.dates import find_dates
+from app.language.names import NameIndex
+from app.language.tokens import Token, Tokenizer
+from app.language.words import JOINERS, fold, spelling
+
+NAME = "[name]"
+DATE = "[date]"
+MAX_WORDS = 64
+_MAX_NAME_TOKENS = 32
+_BEFORE_A_DATE = frozenset({"in", "on", "before", "after", "since", "until", "during", "year", "between"})
+
+
+class Word(NamedTuple):
+    text: str  # as the reader sees it
+    start: int
+    end: int
+    date: Period | None = None
+    fixed: int | None = None  # the entity that the asker says it is
+
+
+class _Span(NamedTuple):
+    rank: tuple[bool, int, bool]  # of two that overlap, the higher stays
+    word: Word
+    problem: str | None = None
+
+
+def as_read(words: Sequence[str]) -> list[str]:
+    """Without the closing mark and the opening capital, which say nothing."""
+    end = len(words)
+    while end > 1 and words[end - 1] in ("?", ".", "!"):
+        end -= 1
+    return [words[0].lower(), *words[1:end]]
+
+
+class Masker:
+    def __init__(self, names: NameIndex, ordinary_words: Collection[str]) -> None:
+        self.names, self.ordinary_words = names, ordinary_words
+        self._tokenize = Tokenizer()
+
+    def mask(self, question: str, as_of: int, fixed: Sequence[tuple[str | None, int]] = ()) -> list[Word]:
+        """`fixed` gives entities in order of mention, each with its text in the question, if that is known."""
+        tokens = self._tokenize(question)
+        keys = [spelling(token.text) for token in tokens]
+        if not any(keys):
+            raise NotUnderstood("The question is empty.")
+        if not any(token.text.islower() for token in tokens if token.text[0].isalpha()):
+            # Typed in capitals or as a headline, so capitals do not mark names.
+            tokens = [token._replace(text=token.text.lower()) for token in tokens]
+        unusual = [self._is_unusual(token, key, at) for at, (token, key) in enumerate(zip(tokens, keys, strict=True))]
+        matches = list(self._whole_names(tokens, keys))
+        spans = [
+            *self._fixed(fixed, tokens, keys, matches),
+            *self._names(matches, tokens, keys, unusual),
+            *self._dates(question, as_of, tokens, keys),
+        ]
+        words = self._with_parts_of_names(_words(tokens, spans), dict(zip((t.start for t in tokens), unusual, strict=True)))
+        if len(words) > MAX_WORDS:
+            raise NotUnderstood(f"The question has more than {MAX_WORDS} words. Ask one thing at a time.")
+        texts = as_read([word.text for word in words])
+        return [words[0]._replace(text=texts[0]), *words[1 : len(texts)]]
+
+    def _is_unusual(self, token: Token, key: str, position: int) -> bool:
+        if len(key) < 2 or key in JOINERS:
+            return key.isdigit() or (token.text.isupper() and key != "i" and position > 0)
+        return (position > 0 and token.text[0].isupper()) or fold(token.text) not in self.ordinary_words
+
+    def _whole_names(self, tokens: list[Token], keys: list[str]) -> Iterator[tuple[int, int, list[int]]]:
+        """The first and last token of each run that spells a name, and its entities."""
+        spelled = self.names.spelled
+        ends = [bool(key) and fold(token.text) != "'s" for token, key in zip(tokens, keys, strict=True)]
+        for first in filter(ends.__getitem__, range(len(tokens))):
+            run = ""
+            for last in range(first, min(first + _MAX_NAME_TOKENS, len(tokens))):
+                run += keys[last]
+                if run in spelled and ends[last]:
+                    yield first, last, spelled[run]
+
+    def _names(
+        self, matches: list[tuple[int, int, list[int]]], tokens: list[Token], keys: list[str], unusual: list[bool]
+    ) -> Iterator[_Span]:
+        for first, last, entities in matches:
+            has_facts = any(map(self.names.has_facts, entities))
+            content = sum(bool(key) and key not in JOINERS for key in keys[first : last + 1])
+            label = fold(self.names.graph.labels[entities[0]])
+            if keys[first] in JOINERS and first < last and not label.startswith(keys[first] + " "):
+                continue  # "in Dia" is not India
+            if any(unusual[first : last + 1]) or (has_facts and content > 1):
+                beats_a_date = has_facts and not (first and keys[first - 1] in _BEFORE_A_DATE)
+                yield _span(tokens, first, last, NAME, wins_ties=beats_a_date)
+
+    def _fixed(
+        self,
+        fixed: Sequence[tuple[str | None, int]],
+        tokens: list[Token],
+        keys: list[str],
+        matches: list[tuple[int, int, list[int]]],
+    ) -> Iterator[_Span]:
+        taken: set[int] = set()
+        for text, entity in sorted(fixed, key=lambda f: -len(f[0] or self.names.graph.labels[f[1]])):
+            runs = _runs(keys, spelling(text)) if text else [(a, b) for a, b, found in matches if entity in found]
+            free = [(first, last) for first, last in runs if taken.isdisjoint(range(first, last + 1))]
+            if text and not free:
+                raise NotUnderstood(f'"{text}", given in `entities`, is not in the question.')
+            for first, last in free[:1]:
+                taken.update(range(first, last + 1))
+                span = _span(tokens, first, last, NAME, wins_ties=True)
+                yield _Span((True, *span.rank[1:]), span.word._replace(fixed=entity))
+
+    def _dates(self, question: str, as_of: int, tokens: list[Token], keys: list[str]) -> Iterator[_Span]:
+        for date in find_dates(question, as_of):
+            inside = [at for at, token in enumerate(tokens) if token.start < date.end and date.start < token.end]
+            beside = [key for at in inside[:1] for key in keys[max(at - 1, 0) : at + 2] if not key.isdigit()]
+            number = question[date.start : date.end]
+            if not date.sure and any(self.names.together(number, key) for key in beside):
+                continue  # "the 1992 Olympics"
+            word = Word(DATE, date.start, date.end, date.period)
+            yield _Span((False, date.end - date.start, False), word, date.problem)
+
+    def _with_parts_of_names(self, words: list[Word], unusual: Mapping[int, bool]) -> list[Word]:
+        """Also masks the unusual words that names have, such as surnames."""
+        masked: list[Word] = []
+        previous = ""
+        for word in words:
+            key = "" if word.text in (NAME, DATE) else spelling(word.text)
+            is_part = key in self.names.by_word and unusual[word.start]
+            if is_part and previous and self.names.together(previous, key):
+                masked[-1] = masked[-1]._replace(end=word.end)
+            else:
+                masked.append(word._replace(text=NAME) if is_part else word)
+            previous = key if is_part else ""
+        return masked
+
+
+def _span(tokens: list[Token], first: int, last: int, text: str, wins_ties: bool) -> _Span:
+    opened = sum((token.text == "(") - (token.text == ")") for token in tokens[first : last + 1])
+    if opened > 0 and last + 1 < len(tokens) and tokens[last + 1].text == ")":
+        last += 1
+    start, end = tokens[first].start, tokens[last].end
+    return _Span((False, end - start, wins_ties), Word(text, start, end))
+
+
+def _runs(keys: list[str], wanted: str) -> list[tuple[int, int]]:
+    spans = ((a, b) for a in range(len(keys)) for b in range(a, min(a + _MAX_NAME_TOKENS, len(keys))))
+    return [(a, b) for a, b in spans if keys[a] and keys[b] and "".join(keys[a : b + 1]) == wanted]
+
+
+def _words(tokens: list[Token], spans: list[_Span]) -> list[Word]:
+    chosen: list[Word] = []
+    for span in sorted(spans, key=lambda span: (span.rank, span.word.text == DATE), reverse=True):
+        if all(span.word.end <= other.start or other.end <= span.word.start for other in chosen):
+            if span.problem:
+                raise NotUnderstood(span.problem)
+            chosen.append(span.word)
+    free = (t for t in tokens if all(t.end <= word.start or word.end <= t.start for word in chosen))
+    return sorted([*chosen, *(Word(*token) for token in free)], key=lambda word: word.start)

@@ -1,0 +1,43 @@
+"""Text as the linker compares it: without case, accents or punctuation."""
+
+import re
+import unicodedata
+
+import Stemmer
+
+# Words that join the parts of a name and say nothing of their own.
+JOINERS = frozenset({"a", "an", "and", "at", "by", "for", "from", "in", "of", "on", "the", "to"})
+
+_PLAIN_LETTERS = str.maketrans(
+    {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th", "’": "'", "‘": "'"}
+)
+_ACCENT = re.compile("[\u0300-\u036f]")
+_WORD = re.compile(r"\d+(?:\.\d+)+|[^\W_]+[+#]*|[+#]+")  # 3.11 and C++ keep what tells them from 31.1 and C
+_APOSTROPHE = re.compile(r"'s\b|'")
+_INITIALS = re.compile(r"(?<=\b[a-z])\.? ?(?=[a-z]\b)")
+_STEMMER = Stemmer.Stemmer("english", 0)
+
+
+def fold(text: str) -> str:
+    if text.isascii():
+        return text.lower()
+    return _ACCENT.sub("", unicodedata.normalize("NFKD", text.casefold())).translate(_PLAIN_LETTERS)
+
+
+def words(text: str) -> list[str]:
+    """`George H. W. Bush's` gives george, hw, bush."""
+    return _WORD.findall(_INITIALS.sub("", _APOSTROPHE.sub("", fold(text))))
+
+
+def content_words(text: str) -> list[str]:
+    return [word for word in words(text) if word not in JOINERS]
+
+
+def spelling(text: str) -> str:
+    """The letters and digits alone, so that `J. D. Vance` and `jd vance` are one name."""
+    return "".join(_WORD.findall(fold(text).replace("&", "and")))
+
+
+def stem(word: str) -> str:
+    """What president, presidents and presidency share; also leader and leadership."""
+    return _STEMMER.stemWord(word.removesuffix("ship") if len(word) > 8 else word)

@@ -1,0 +1,91 @@
+"""Runs a reader: through ONNX Runtime in int8 on the CPU, which needs no torch, or through torch on a GPU."""
+
+import ctypes.util
+import subprocess
+import sys
+import tempfile
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple, Protocol
+
+import numpy as np
+import onnxruntime
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+from app.errors import InputError, ModelError
+from app.model.pieces import Pieces, WordPieces
+from app.model.reader_files import ReaderCard
+from app.settings import Settings
+
+NETWORK, TOKENIZER = "reader.onnx", "tokenizer.json"
+
+Floats = NDArray[np.float32]
+
+
+class Output(NamedTuple):
+    choices: Floats  # (choices,)
+    roles: Floats  # (words, roles)
+    vectors: Floats  # (3, width + DIRECTION)
+
+
+class Runtime(Protocol):
+    pieces: WordPieces
+
+    def run(self, texts: Sequence[Pieces]) -> list[Output]: ...
+
+
+class CpuRuntime:
+    def __init__(self, exported: Path, threads: int) -> None:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = threads
+        self._session = onnxruntime.InferenceSession(exported / NETWORK, options, ["CPUExecutionProvider"])
+        self.pieces = WordPieces(Tokenizer.from_file(str(exported / TOKENIZER)))
+
+    def run(self, texts: Sequence[Pieces]) -> list[Output]:
+        outputs = []
+        for text in texts:
+            ids, capitals = np.array([[text.ids], [text.capitals]], dtype=np.int64)
+            choices, roles, vectors = self._session.run(None, {"ids": ids, "capitals": capitals})
+            outputs.append(Output(choices[0], roles[0].take(text.firsts, axis=0), vectors[0]))
+        return outputs
+
+
+def choose_device(wanted: str) -> str:
+    # Without NVIDIA's driver there is no GPU, and no need to spend seconds importing torch to ask.
+    if wanted == "cpu" or (wanted == "auto" and not ctypes.util.find_library("cuda")):
+        return "cpu"
+    import torch
+
+    if int(wanted.partition(":")[2] or 0) < torch.cuda.device_count():
+        return "cuda:0" if wanted in ("auto", "cuda") else wanted
+    if wanted == "auto":
+        return "cpu"
+    raise InputError(f"TSQA_DEVICE is {wanted}, but torch finds no such GPU.")
+
+
+def open_runtime(folder: Path, device: str, settings: Settings) -> Runtime:
+    if device == "cpu":
+        return CpuRuntime(exported(folder, settings.cache_dir), settings.threads)
+    from app.model.reader import Reader
+    from app.model.reader_torch import TorchRuntime
+
+    return TorchRuntime(Reader.load(folder), device)
+
+
+def exported(folder: Path, cache_dir: Path) -> Path:
+    """The reader's ONNX folder. It is made once, by another process, which takes torch's memory with it."""
+    place = cache_dir / f"reader-{ReaderCard.read(folder).weights_digest[:16]}"
+    if not place.is_dir():
+        cache_dir.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=cache_dir) as scratch:
+            draft = Path(scratch) / place.name
+            draft.mkdir()
+            command = [sys.executable, "-P", "-m", "app.model.reader_export", str(folder), str(draft)]
+            done = subprocess.run(command, capture_output=True, text=True, check=False)
+            if done.returncode:
+                raise ModelError(f"Cannot prepare the reader. {done.stderr.strip().rpartition(chr(10))[2]}")
+            with suppress(OSError):  # another worker was quicker
+                draft.rename(place)
+    return place
