@@ -25,6 +25,7 @@ class LabelledQuestion(BaseModel):
     answer_type: str = ""
     entity_ids: list[str] = []  # in order of mention; empty if the file does not give them
     template: str = ""
+    year: int | None = None  # what fills the template's {time}
     as_of: str | None = None  # an ISO date
     status: str | None = None  # the status that the reply must have
     or_answers: list[str] | None = None  # a second right answer
@@ -38,7 +39,7 @@ class LabelledQuestion(BaseModel):
         # The first release leaves {tail2} out of the annotation, but lists it among the entities.
         spare = min((e for e in row.get("entities", ()) if e not in slots.values()), default=None)
         mentioned = [slots.get(slot, spare) for slot in _ENTITY_SLOT.findall(row.get("template", ""))]
-        row = row | {"entity_ids": [entity for entity in mentioned if entity]}
+        row = row | {"entity_ids": [entity for entity in mentioned if entity], "year": slots.get("time")}
         if row.get("paraphrases"):  # in the pickles, `question` has ids in place of names
             row["question"] = row["paraphrases"][0]
         if isinstance(row.get("answers"), set):

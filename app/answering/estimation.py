@@ -35,7 +35,9 @@ class Estimator:
         self._finder = CandidateFinder(self._embedded, self.hops, self._cache)
 
     def score(self, questions: Sequence[MaskedQuestion]) -> list[Estimate]:
-        groundings = [Grounding.of(question.entities, question.date, self._embedded) for question in questions]
+        groundings = [
+            Grounding.of(question.entities, question.date, self._embedded) for question in questions
+        ]
         known = [number for number, grounding in enumerate(groundings) if len(grounding.mentioned)]
         estimates: dict[int, Estimate] = {}
         for start in range(0, len(known), BATCH_SIZE):
@@ -66,7 +68,9 @@ class Estimator:
         candidates = self._finder.find([grounding.mentioned for grounding in groundings])
         distinct = {text: number for number, text in enumerate(dict.fromkeys(texts))}
         picks = torch.tensor([distinct[text] for text in texts], device=self._device)
-        scores = self._model.questions(self._model.graph, self._encode(list(distinct)), picks, groundings, candidates)
+        scores = self._model.questions(
+            self._model.graph, self._encode(list(distinct)), picks, groundings, candidates
+        )
 
         split, timeline = len(candidates.rows), self._embedded.timeline
         numbers = self._embedded.numbers[candidates.rows]
@@ -94,6 +98,10 @@ def _best(
     top, columns = scores.topk(min(TOP, scores.shape[1]))
     rows = zip(columns.tolist(), top.tolist(), probabilities.gather(1, columns).tolist(), strict=True)
     return [
-        tuple(Candidate(value(column), score, p) for column, score, p in zip(*row, strict=True) if score > EXCLUDED / 2)
+        tuple(
+            Candidate(value(column), score, p)
+            for column, score, p in zip(*row, strict=True)
+            if score > EXCLUDED / 2
+        )
         for row in rows
     ]

@@ -1,0 +1,156 @@
+"""Makes questions of the five CronQuestions types, with their answers, from a graph's own facts."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+
+from app.answering.estimate import DATE, NAME, MaskedQuestion
+from app.graph.graph import OBJECT, RELATION, SUBJECT, Graph, Ints, Side, link_of
+from app.graph.time import FOREVER, Period, Precision
+from app.model.candidates import Mask
+from app.model.timeline import Timeline, sure_days
+from training.embeddings import wordings
+
+ROUNDS = 2  # over each fact, from each side, with fresh wordings
+MOST_ANSWERS = 50
+_ANCHOR_TRIES = 50
+_PLACEHOLDER = re.compile(r"\{(\w+)\}")
+
+
+class Generated(NamedTuple):
+    question: MaskedQuestion
+    answers: Sequence[int | Period]
+    type: str
+
+
+class _Draft(NamedTuple):
+    type: str
+    wordings: wordings.Wordings
+    answers: Sequence[int | Period]
+    anchor: Sequence[int] = ()
+    date: Period | None = None
+
+
+@dataclass(frozen=True)
+class _History:
+    """One entity's dated facts of one relation, by start."""
+
+    others: Ints
+    starts: Ints
+    ends: Ints
+
+    def who(self, chosen: Mask) -> list[int]:
+        return np.unique(self.others[chosen]).tolist()
+
+    def during(self, first: int, last: int) -> Mask:
+        """Sharing only a hand-over day does not count, unless one of the two lasts just that day."""
+        shared = np.minimum(self.ends, last) - np.maximum(self.starts, first)
+        return (shared > 0) | ((shared == 0) & ((first == last) | (self.starts == self.ends)))
+
+
+def generate_questions(graph: Graph, limit: int, seed: int) -> list[Generated]:
+    """Callers may leave some out, by type and entities, before training on the rest."""
+    generator, found = _Generator(graph, Random(seed)), list[Generated]()
+    for turn in np.random.default_rng(seed).permutation(2 * ROUNDS * len(generator.facts)):
+        found += generator.about(int(turn) // (2 * ROUNDS), Side(turn % 2))
+        if len(found) >= limit:
+            break
+    return found[:limit]
+
+
+class _Generator:
+    def __init__(self, graph: Graph, random: Random) -> None:
+        self.graph, self.random = graph, random
+        self.facts = graph.facts(graph.fact_numbers())
+        self.timeline = Timeline.of(self.facts)
+        self.days = sure_days(self.facts)
+        self.history = lru_cache(2**12)(self._read_history)
+        self.commonest = lru_cache(2**12)(lambda entity: np.bincount(graph.edges(entity)[0]).argmax())
+
+    def about(self, number: int, side: Side) -> Iterator[Generated]:
+        fact = self.facts[number].tolist()
+        given, other, relation = (
+            fact[side.column],
+            fact[side.other.column],
+            self.graph.relations[fact[RELATION]],
+        )
+        link = link_of(fact[RELATION], side)
+        history = self.history(given, link)
+        drafts = [_Draft("simple_entity", wordings.EVER, [other])]
+        if self.days[number, 0] > -FOREVER:
+            drafts += self._drafts(history, other, *self.days[number].tolist())
+        for draft in drafts:
+            fitting = [
+                text for text in draft.wordings[side] if "{r}" in text or link == self.commonest(given)
+            ]
+            if fitting and 0 < len(draft.answers) <= MOST_ANSWERS:
+                label = self.random.choice([relation.label, *relation.synonyms])
+                question = _filled(
+                    self.random.choice(fitting), label, [given, other, *draft.anchor], draft.date
+                )
+                yield Generated(question, draft.answers, draft.type)
+
+    def _drafts(self, history: _History, other: int, first: int, last: int) -> Iterator[_Draft]:
+        own, starts, ends = history.others == other, history.starts, history.ends
+        day = self.random.randint(first, min(last, self.timeline.bounds[-1].item() - 1))
+        date = self.random.choice([self._step(day), Period.around(day, Precision.YEAR)])
+        yield _Draft("simple_entity", wordings.AT_DATE, history.who(history.during(*date)), date=date)
+
+        spans = list(map(Period, starts[own].tolist(), ends[own].tolist()))
+        yield _Draft("simple_time", wordings.WHEN, spans)
+        if own.all():
+            yield _Draft("simple_time", wordings.WHEN_ALONE, spans)
+
+        yield _Draft("first_last", wordings.START, [self._step(spans[0].first)])
+        if (end := ends[own].max()) < FOREVER:
+            yield _Draft("first_last", wordings.END, [self._step(end)])
+        # Asked once for each history, or they would outnumber all the rest.
+        if first == starts[0]:
+            yield _Draft("first_last", wordings.FIRST, history.who(starts == first))
+        if first == starts[-1]:
+            yield _Draft("first_last", wordings.LAST, history.who(starts == first))
+
+        rivals = starts[~own]
+        before, after = rivals.searchsorted(starts[own]) - 1, rivals.searchsorted(starts[own], side="right")
+        for texts, places in (
+            (wordings.BEFORE, before[before >= 0]),
+            (wordings.AFTER, after[after < len(rivals)]),
+        ):
+            yield _Draft("before_after", texts, history.who(~own & np.isin(starts, rivals[places])))
+
+        yield _Draft("time_join", wordings.ALONGSIDE, history.who(~own & history.during(first, last)))
+        for number in self._meanwhile(first, last):
+            anchor = self.facts[number, [SUBJECT, OBJECT]].tolist()
+            texts = wordings.DURING_EVENT if self.graph.degree(anchor[0]) == 1 else wordings.DURING_FACT
+            if other not in anchor:
+                yield _Draft("time_join", texts, history.who(history.during(*self.days[number])), anchor)
+
+    def _meanwhile(self, first: int, last: int) -> list[int]:
+        """A fact that held at some time from `first` to `last`, if a few tries find one."""
+        numbers = np.array(self.random.choices(range(len(self.facts)), k=_ANCHOR_TRIES))
+        starts, ends = self.days[numbers].T
+        return numbers[(starts > -FOREVER) & (starts <= last) & (ends >= first)][:1].tolist()
+
+    def _step(self, day: int) -> Period:
+        return self.timeline.period(self.timeline.steps(Period(day, day))[0])
+
+    def _read_history(self, entity: int, link: int) -> _History:
+        links, numbers = self.graph.edges(entity)
+        facts = self.graph.facts(numbers[links == link])
+        days = sure_days(facts)
+        order = days[:, 0].argsort(kind="stable")
+        order = order[days[order, 0] > -FOREVER]
+        return _History(facts[order, Side(link % 2).other.column], *days[order].T)
+
+
+def _filled(wording: str, label: str, entities: list[int], date: Period | None) -> MaskedQuestion:
+    names = dict(zip(["given", "other", "a", "b"], entities, strict=False))
+    text = _PLACEHOLDER.sub(lambda slot: {"r": label, "date": DATE}.get(slot[1], NAME), wording)
+    return MaskedQuestion(
+        f"{text}?", tuple(names[n] for n in _PLACEHOLDER.findall(wording) if n in names), date
+    )

@@ -1,0 +1,70 @@
+"""A training run from end to end."""
+
+import hashlib
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+
+import torch
+from accelerate import Accelerator
+
+from app.errors import InputError
+from app.graph.directory import ModelDirectory
+from app.graph.graph import Graph
+from app.model.embedded_graph import EmbeddedGraph, Vocabulary
+from app.model.embedding_checkpoint import FORMAT, Checkpoint
+from app.model.question_encoder import QuestionEncoder
+from training.embeddings.config import Config
+from training.embeddings.generation import generate_questions
+from training.embeddings.graph_stage import fit_graph
+from training.embeddings.loop import Loop
+from training.embeddings.question_stage import Example, QuestionStage, lessons_from
+
+PART = "embeddings"
+
+
+def train_embeddings(
+    directory: ModelDirectory,
+    examples: Sequence[Example] | None = None,
+    config: Config | None = None,
+    device: str = "auto",
+) -> None:
+    """Adds or replaces the directory's embeddings. After a kill, the same call goes on from where it was."""
+    graph, scratch = directory.graph(), directory.scratch(PART)
+    checkpoint = fit_embeddings(graph, examples, config or Config(), scratch, device)
+    accelerator = _accelerator(device)
+    if accelerator.is_main_process:
+        with directory.writing(PART) as folder:
+            checkpoint.save(folder)
+        shutil.rmtree(scratch, ignore_errors=True)
+    accelerator.wait_for_everyone()
+
+
+def fit_embeddings(
+    graph: Graph, examples: Sequence[Example] | None, config: Config, scratch: Path, device: str = "auto"
+) -> Checkpoint:
+    """Runs that share `scratch` also share each stage whose inputs and settings are the same."""
+    if not len(graph.fact_numbers()):
+        raise InputError("The graph has no facts to train on.")
+    accelerator = _accelerator(device)
+
+    def loop(stage: str, *inputs: object) -> Loop:
+        digest = hashlib.sha256(repr((FORMAT, graph.version, config.seed, config.graph, inputs)).encode())
+        return Loop(accelerator, config.seed, scratch / f"{stage}-{digest.hexdigest()[:16]}.safetensors")
+
+    # Whatever can be refused comes before the long stages.
+    encoder = QuestionEncoder(config.questions.encoder, accelerator.device)
+    embedded = EmbeddedGraph(graph, Vocabulary.of(graph))
+    if examples is None:
+        generated = generate_questions(graph, config.questions.max_generated, config.seed)
+        examples = [(question, answers) for question, answers, _ in generated]
+    lessons = lessons_from(examples, embedded)
+
+    embeddings = fit_graph(embedded, config.graph, loop("graph"))
+    second = loop("questions", config.questions, encoder.fingerprint, examples)
+    stage = QuestionStage(embedded, embeddings, encoder, lessons, config.questions, second)
+    return Checkpoint(embedded.vocabulary, embeddings, encoder, stage.fit(), stage.finder.hops)
+
+
+def _accelerator(device: str) -> Accelerator:
+    return Accelerator(cpu=device == "cpu" or not torch.cuda.is_available())
