@@ -12,8 +12,8 @@ const HEADINGS = {
 };
 const ROLES = ["answer", "anchor", "filter"];
 const FEW_ANSWERS = 12;
-const FEW_ESTIMATES = 4;
-const FEW_FACTS = 6;
+const FEW_RIVALS = 3;
+const FEW_FACTS = 5;
 
 /** `choose({text, id})` asks again with that entity for that name. */
 export function answerCard(reply, choose) {
@@ -21,7 +21,7 @@ export function answerCard(reply, choose) {
   const names = reply.mentions.filter(({ entity, entities }) => entity || entities > 1);
   const verdict = element("div.verdict", {},
     element("h2", {}, HEADINGS[status]),
-    answers.length && (status === "estimated" ? estimates(reply) : values(reply)),
+    answers.length && (status === "estimated" ? estimated(reply) : answered(reply)),
     message && element(answers.length ? "p.caveat" : "p.reason", {}, message),
   );
   const details = [
@@ -44,23 +44,26 @@ export function failureCard(message) {
 
 const row = (term, content) => [element("dt", {}, term), element("dd", {}, content)];
 
-function values({ answers, answer_type, total }) {
-  const items = (all) =>
-    answers.slice(0, all ? Infinity : FEW_ANSWERS).map(({ value }) => element("li", {}, answerValue(value, answer_type)));
+function values(answers, type, total = answers.length) {
+  const item = (answer) => element("li", {}, answerValue(answer, type));
+  const list = (all) =>
+    element(total > 3 ? "ul.values.many" : "ul.values", {}, answers.slice(0, all ? total : FEW_ANSWERS).map(item));
   const more = answers.length < total ? `Show the first ${answers.length}` : `Show all ${total}`;
-  return [
-    total > 1 && element("span.total", {}, counted(total, "result")),
-    expandable((all) => element(total > 3 ? "ul.values.many" : "ul.values", {}, items(all)), answers.length > FEW_ANSWERS && more),
-  ];
+  return expandable(list, answers.length > FEW_ANSWERS && more);
 }
 
-/** Estimates are rivals, not parts of one answer, so only the first is shown large. */
-function estimates({ answers, answer_type }) {
-  const [best, ...rest] = answers.slice(0, FEW_ESTIMATES).map(({ value }) => answerValue(value, answer_type));
+function answered({ answers, answer_type: type, total }) {
+  return [total > 1 && element("span.total", {}, counted(total, "result")), values(answers, type, total)];
+}
+
+/** Lower scores are rivals of the best guess, not parts of it. */
+function estimated({ answers, answer_type: type }) {
+  const best = answers.filter(({ score }) => score === answers[0].score);
+  const rivals = answers.slice(best.length, best.length + FEW_RIVALS).map((answer) => answerValue(answer, type));
   return [
     element("span.total", {}, "the model’s guess, not a fact"),
-    element("ul.values", {}, element("li", {}, best)),
-    rest.length && element("p.rivals", {}, `Less likely: ${rest.join(" · ")}`),
+    values(best, type),
+    rivals.length && element("p.rivals", {}, `Less likely: ${rivals.join(" · ")}`),
   ];
 }
 
@@ -90,14 +93,15 @@ function linkedName({ text, entity, entities, alternatives }, n, choose) {
 }
 
 function evidence({ answers }) {
-  const cited = answers.flatMap((answer) => answer.evidence ?? []);
-  const facts = [...new Map(cited.map((fact) => [fact.id, fact])).values()];
-  if (!facts.length) return null;
-  facts.sort((a, b) => ROLES.indexOf(a.role) - ROLES.indexOf(b.role));
+  // Each answer's first fact, then each one's second, so that a short list speaks for many answers.
+  const cited = answers.flatMap((answer) => answer.evidence.map((fact, turn) => ({ ...fact, turn })));
+  cited.sort((a, b) => ROLES.indexOf(a.role) - ROLES.indexOf(b.role) || a.turn - b.turn);
+  const facts = [...Map.groupBy(cited, ({ id }) => id).values()].map(([fact]) => fact);
   // Cut short role by role, so that the anchor is not lost behind many answers.
   const few = ROLES.flatMap((role) => facts.filter((fact) => fact.role === role).slice(0, FEW_FACTS));
   const table = (all) => element("table.evidence", { "aria-label": "Evidence" }, (all ? facts : few).map(factRow));
-  return row("Evidence", expandable(table, few.length < facts.length && `Show all ${facts.length} facts`));
+  const more = few.length < facts.length && `Show ${facts.length} facts`;
+  return facts.length && row("Evidence", expandable(table, more));
 }
 
 function factRow(fact) {

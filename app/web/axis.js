@@ -22,17 +22,18 @@ export const extent = ({ start, end }) => ({
   to: end ? dayOf(advanced(dateParts(end), 1)) : Infinity,
 });
 
+export const isDated = ({ start, end }) => Boolean(start || end);
+
 export const gap = (a, b) => Math.max(0, a.from - b.to, b.from - a.to);
 
-/** The least extent that holds every dated end. */
-export function hull(extents) {
-  const days = extents.flatMap(({ from, to }) => [from, to]).filter(Number.isFinite);
-  return { from: Math.min(...days), to: Math.max(...days) };
-}
-
 export class Axis {
-  constructor({ from, to }) {
-    const margin = Math.max((to - from) * 0.07, (NARROWEST_DAYS - (to - from)) / 2);
+  /** Wide enough for every dated end, and for an open end to be seen running on towards today. */
+  constructor(extents) {
+    const days = extents.flatMap(({ from, to }) => [from, to]).filter(Number.isFinite);
+    const [from, last] = [Math.min(...days), Math.max(...days)];
+    const runsOn = extents.some((one) => one.from > -Infinity && one.to === Infinity);
+    const to = runsOn ? Math.max(last, Math.min(Date.now() / DAY_MS, last + 10 * 365)) : last;
+    const margin = Math.max((to - from) * 0.06, (NARROWEST_DAYS - (to - from)) / 2);
     this.from = from - margin;
     this.to = to + margin;
     this.decades = to - from > 20 * 365;

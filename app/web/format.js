@@ -24,8 +24,9 @@ export function time(iso, monthLetters) {
   return interval({ start, end }, monthLetters);
 }
 
-export function answerValue(value, type) {
-  if (type === "entity") return value;
+/** Only an entity has an id, and the model may rank entities and dates in one reply. */
+export function answerValue({ value, id }, type) {
+  if (id) return value;
   if (type === "count") return Number(value).toLocaleString("en");
   if (value === "yes" || value === "no") return value === "yes" ? "Yes" : "No";
   if (!value.startsWith("P")) return time(value, Infinity);

@@ -1,27 +1,33 @@
 // Which of the neighbourhood's facts the timeline shows, and in what order.
 // A lane holds the periods of one triple; a group holds the lanes that share a relation and one entity.
 
-import { extent, gap, hull } from "./axis.js";
+import { extent, gap, isDated } from "./axis.js";
 
 const FEW_LINES = 11;
 const FEW_PER_ROLE = 8;
 
 const keyOf = (...parts) => JSON.stringify(parts);
 
-/** All lanes, the most telling first: those of the evidence, their peers, then the rest by distance in time. */
-export function rankedLanes(timeline, time) {
-  const facts = timeline.map((fact) => ({ ...fact, ...extent(fact) }));
-  const focus = hull([...facts.filter(({ role }) => role), ...(time ? [time] : [])]);
-  const distance = (fact) => (focus.from <= focus.to ? gap(fact, focus) : 0);
+/** All lanes, the most telling first: the answers' in their order, their peers, then the rest by distance in time. */
+export function rankedLanes({ subgraph, answers }, time) {
+  const places = new Map(answers.flatMap(({ evidence }) => evidence).map(({ id }, n) => [id, n]).reverse());
+  // A guess from the embeddings alone cites nothing, so the guessed entity's facts are marked instead.
+  const guess = !places.size && answers[0]?.id && answers[0].value;
+  const facts = subgraph.timeline.map((fact) => ({
+    ...fact,
+    ...extent(fact),
+    role: [fact.subject, fact.object].includes(guess) ? "answer" : fact.role,
+  }));
+  const cited = facts.filter((fact) => fact.role && isDated(fact));
+  const foci = cited.length || !time ? cited : [time];
+  for (const fact of facts) fact.distance = isDated(fact) ? Math.min(...foci.map((one) => gap(fact, one))) : Infinity;
+  facts.sort((a, b) => !a.role - !b.role || places.get(a.id) - places.get(b.id) || a.distance - b.distance);
+
   const triples = Map.groupBy(facts, ({ subject, relation, object }) => keyOf(subject, relation, object));
-  const lanes = [...triples.values()].map((periods) => {
-    periods.sort((a, b) => !a.role - !b.role || distance(a) - distance(b));
-    return { ...periods[0], periods };
-  });
+  const lanes = [...triples.values()].map((periods) => ({ ...periods[0], periods }));
   assignGroups(lanes);
-  const cited = new Set(lanes.filter(({ role }) => role).map(({ group }) => group));
-  const rank = (lane) => (lane.role ? 0 : cited.has(lane.group) ? 1 : 2);
-  return lanes.sort((a, b) => rank(a) - rank(b) || distance(a) - distance(b));
+  const citedGroups = new Set(lanes.filter(({ role }) => role).map(({ group }) => group));
+  return lanes.sort((a, b) => citedGroups.has(b.group) - citedGroups.has(a.group));
 }
 
 /** The end that more lanes share goes into the heading, and the other names the lane. */

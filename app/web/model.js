@@ -1,7 +1,7 @@
 // What the embeddings make of the question, whether or not the answer came from them.
 
-import { element } from "./elements.js";
 import { extent } from "./axis.js";
+import { element } from "./elements.js";
 import { percent, time } from "./format.js";
 
 const MOST = 5;
@@ -16,21 +16,25 @@ export function modelCard({ estimated_time: estimate, candidates, masked, timing
   ].sort((a, b) => b[1] - a[1]);
   return element("aside.card.model", {},
     element("h2", {}, "Trained model"),
-    candidates.message && element("p", {}, candidates.message),
+    candidates.message && element("p", {}, withCode(candidates.message)),
     shares("Likely time", timestamps.map(({ value, probability }) => [time(value), probability])),
     shares("Top candidates", ranked.slice(0, MOST)),
     element("details", {},
       element("summary", {}, "Input and timings"),
       element("p", {}, element("code", {}, masked)),
-      element("ul.shares", {}, Object.entries(timings).map(([stage, ms]) => figure(stage, `${ms.toFixed(1)} ms`, 0))),
+      element("ul.shares", {}, Object.entries(timings).map(timing)),
     ),
   );
 }
+
+const withCode = (text) => text.split("`").map((part, n) => (n % 2 ? element("code", {}, part) : part));
 
 function shares(heading, rows) {
   const items = rows.map(([label, share]) => figure(label, percent(share), share));
   return rows.length && [element("h3", {}, heading), element("ol.shares", { "aria-label": heading }, items)];
 }
+
+const timing = ([stage, ms]) => figure(stage.replaceAll("_", " "), `${ms.toFixed(1)} ms`, 0);
 
 const figure = (label, amount, share) =>
   element("li", { "--share": share }, element("span", { title: label }, label), element("small", {}, amount));

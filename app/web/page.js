@@ -61,8 +61,8 @@ function fill(query) {
 }
 
 function replyCards(reply) {
-  const timeline = timelineCard(reply);
-  return [answerCard(reply, choose), timeline, (timeline || reply.answers.length) && modelCard(reply)];
+  const understood = !["ambiguous", "not_understood"].includes(reply.status);
+  return [answerCard(reply, choose), understood && timelineCard(reply), understood && modelCard(reply)];
 }
 
 function failureCards(error) {
@@ -100,5 +100,6 @@ addEventListener("hashchange", () => {
   show();
 });
 completeNames(fields.q, byId("completions"), ({ id, label }) => id !== label && remember({ text: label, id }));
+if (!location.hash) fields.q.focus(); // on a phone, the keyboard would cover a shared answer
 showExamples();
 show();

@@ -1,25 +1,25 @@
 // The neighbourhood's facts as bars on one time axis.
 
-import { Axis, extent, gap, hull } from "./axis.js";
+import { Axis, extent, gap, isDated } from "./axis.js";
 import { element, expandable } from "./elements.js";
 import { counted, interval } from "./format.js";
 import { fewLanes, grouped, rankedLanes } from "./lanes.js";
 
 const SOURCES = { question: "from the question", facts: "from the facts", embedding: "estimated by the model" };
 
-export function timelineCard({ subgraph, estimated_time: estimate }) {
-  const facts = subgraph?.timeline ?? [];
-  if (!facts.some(({ start, end }) => start || end)) return null;
-  const time = estimate?.start || estimate?.end ? { ...estimate, ...extent(estimate) } : null;
-  const lanes = rankedLanes(facts, time);
+export function timelineCard(reply) {
+  const { subgraph, estimated_time: estimate } = reply;
+  const facts = subgraph.timeline;
+  const time = estimate && isDated(estimate) ? { ...estimate, ...extent(estimate) } : null;
+  const lanes = rankedLanes(reply, time);
   const few = fewLanes(lanes);
-  const more = facts.length < subgraph.facts ? `Show the nearest ${facts.length} facts` : `Show all ${facts.length} facts`;
+  if (!few.some(isDated)) return null;
   const size = [counted(subgraph.facts, "fact"), counted(subgraph.entities, "entity", "entities")].join(", ");
   return element("section.card.timeline", {},
     element("h2", {}, "Timeline"),
     element("span.total", {}, `${size} within ${counted(subgraph.hops, "hop")}`),
     legend(lanes, time),
-    expandable((all) => chart(all ? lanes : few, time, all), few.length < lanes.length && more),
+    expandable((all) => chart(all ? lanes : few, time, all), few.length < lanes.length && `Show ${facts.length} facts`),
   );
 }
 
@@ -34,10 +34,11 @@ function legend(lanes, time) {
 function chart(lanes, time, all) {
   // A lane's far-off repeats would squeeze the evidence into a sliver, so they only count in the full view.
   const framed = lanes.flatMap(({ periods }) => periods.filter(({ role }, n) => all || role || n === 0));
-  const axis = new Axis(hull([...framed, ...(time ? [time] : [])]));
+  const axis = new Axis(time ? [...framed, time] : framed);
   const ticks = axis.ticks();
+  const tick = ({ share, label }) => element(label.includes(" ") ? "span.long" : "span", { "--from": share }, label);
   return element("div.chart", {},
-    element("div.ticks", { "aria-hidden": true }, ticks.map(({ share, label }) => element("span", { "--from": share }, label))),
+    element("div.ticks", { "aria-hidden": true }, ticks.map(tick)),
     element("div.plot", {},
       element("div.grid", {},
         ticks.map(({ share }) => element("i", { "--from": share })),
@@ -55,10 +56,11 @@ function heading({ byObject, subject, relation, object }) {
 
 function laneRow(lane, axis) {
   const name = lane.byObject ? lane.subject : lane.object;
-  const dated = lane.periods.filter((fact) => (fact.start || fact.end) && !gap(fact, axis));
+  const drawn = lane.periods.filter((fact) => isDated(fact) && !gap(fact, axis));
   return element(`li.lane.${lane.role ?? "other"}`, {},
     element("span.name", { title: name }, name),
-    element("div.track", {}, dated.reverse().map((fact) => bar(fact, axis)), caption(lane, dated, axis)),
+    // Reversed, so that the evidence is painted over the rest.
+    element("div.track", {}, drawn.toReversed().map((fact) => bar(fact, axis)), caption(lane, drawn, axis)),
   );
 }
 
@@ -69,11 +71,13 @@ function bar(fact, axis) {
 }
 
 /** The dates stand on the side of the bars that has more room; over decades, years are enough. */
-function caption(lane, bars, axis) {
-  const [start, end] = [lane.start, lane.end].map((iso) => (axis.decades ? iso?.match(/^-?\d+/)[0] : iso));
-  const text = interval({ start, end }) + (lane.periods.length > 1 ? ` (+${lane.periods.length - 1})` : "");
-  const from = Math.min(1, ...bars.map((fact) => axis.share(fact.from)));
-  const to = Math.max(0, ...bars.map((fact) => axis.share(fact.to)));
-  const side = !bars.length || from <= 1 - to ? "after" : "before";
-  return element(`span.when.${side}`, { "--from": from, "--to": to }, element("span", {}, text));
+function caption(lane, drawn, axis) {
+  const shortened = (iso) => (axis.decades ? iso?.match(/^-?\d+/)[0] : iso);
+  const dates = ({ start, end }) => interval({ start: shortened(start), end: shortened(end) });
+  const told = drawn.filter(({ role }) => role === lane.role).sort((a, b) => a.from - b.from);
+  const text = told.length > (axis.decades ? 2 : 1) ? `${told.length} shown` : told.map(dates).join(", ");
+  const from = Math.min(1, ...told.map((fact) => axis.share(fact.from)));
+  const to = Math.max(0, ...told.map((fact) => axis.share(fact.to)));
+  const side = from <= 1 - to || !told.length ? "after" : "before";
+  return element(`span.when.${side}`, { "--from": from, "--to": to }, element("span", {}, text || dates(lane)));
 }
