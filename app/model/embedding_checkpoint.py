@@ -58,7 +58,7 @@ class Checkpoint:
             encoder = QuestionEncoder(card["encoder"], device)
             if encoder.fingerprint != card["encoder_fingerprint"]:
                 raise ModelError(
-                    f"The embeddings in {folder} were trained with other weights of the encoder {encoder.name} "
+                    f"The embeddings in {folder} need other weights of the encoder {encoder.name} "
                     f"({card['encoder_fingerprint'][:12]}, now {encoder.fingerprint[:12]}). {_RETRAIN}"
                 )
             timeline = Timeline(np.array(card["time_bounds"], dtype=np.int64))

@@ -2,7 +2,7 @@
 
 With e_i the entity of mention i, and each q a projection of the encoded question:
 
-    u   = W (sum_i conj(e_i q_t,i) + sum_i<j conj(e_i q_t,ij) e_j)
+    u   = W (q_t + sum_i conj(e_i q_t,i) + sum_i<j conj(e_i q_t,ij) e_j)
     S_t = Re<u, conj(e_t)>
     t_q = sum_t softmax(S_t) e_t
     S_e = Re<sum_i e_i q_r,i t_q, conj(e)>
@@ -26,10 +26,10 @@ from app.model.tcomplex import TComplEx, as_complex, as_real, entity_query, time
 from app.model.timeline import Longs
 
 EXCLUDED = -1e9  # the score of what is not a candidate
-BIAS_GAIN = 5  # lets the bias keep up with S_e, which sums over many dimensions
+BIAS_GAIN = 5  # lets the biases keep up with S_e, which sums over many dimensions
 SLOTS = 3  # further mentions only widen the subgraph
 _LEFT, _RIGHT = map(list, zip(*combinations(range(SLOTS), 2), strict=True))
-_VECTORS = [SLOTS, SLOTS, len(_LEFT)]  # q_r, q_t by mention, q_t by pair of mentions
+_VECTORS = [SLOTS, 1, SLOTS, len(_LEFT)]  # q_r,i; q_t; q_t,i; q_t,ij
 
 
 class Grounding(NamedTuple):
@@ -68,7 +68,7 @@ class QuestionModel(nn.Module):
             nn.LayerNorm(hidden_size),
         )
         self.vectors = nn.Linear(hidden_size, sum(_VECTORS) * 2 * rank)
-        self.time_bias = nn.Linear(hidden_size, 1)
+        self.biases = nn.Linear(hidden_size, 1 + SLOTS)
         self.estimate = nn.Linear(2 * rank, 2 * rank, bias=False)  # W
         self.date_share = nn.Parameter(torch.tensor(3.0))
         self.any_time = nn.Parameter(torch.tensor([0.0, 1.0]).repeat(rank))  # t_q without time estimation
@@ -100,9 +100,9 @@ class QuestionModel(nn.Module):
 
         hidden = self.hidden((encoded - self.centre) / self.spread)
         vectors = self.vectors(hidden).float().unflatten(1, (sum(_VECTORS), -1)).split(_VECTORS, dim=1)
-        q_r, q_t, q_t_pairs = (each.index_select(0, texts) for each in vectors)
+        q_r, q_t, q_t_slots, q_t_pairs = (each.index_select(0, texts) for each in vectors)
 
-        u = as_real((as_complex(mentions) * as_complex(q_t)).sum(1).conj_physical())
+        u = q_t[:, 0] + as_real((as_complex(mentions) * as_complex(q_t_slots)).sum(1).conj_physical())
         u = u + time_query(mentions[:, _LEFT], q_t_pairs, mentions[:, _RIGHT]).sum(1)
         if self.time_estimation:
             u = self.estimate(u) + date / (date.shape[1] / 2) ** 0.5
@@ -113,11 +113,14 @@ class QuestionModel(nn.Module):
         t_q = torch.lerp(estimated, date, self.date_share.sigmoid() * dated)
 
         e_q = entity_query(mentions, q_r, t_q[:, None]).sum(1)
-        entity_scores = (e_q @ graph.entities.index_select(0, rows).T).where(allowed_rows, EXCLUDED)
-        # S_t is normalised and only says when; the bias says which kind of answer is wanted.
-        time_scores = time_scores + BIAS_GAIN * self.time_bias(hidden).index_select(0, texts)
-        time_scores = time_scores.where(steps < len(graph.times) - 1, EXCLUDED)
-        return Scores(torch.cat([entity_scores.float(), time_scores], dim=1), likely, t_q)
+        entity_scores = (e_q @ graph.entities.index_select(0, rows).T).float()
+        time_bias, slot_biases = (BIAS_GAIN * self.biases(hidden).float()[texts]).split([1, SLOTS], dim=1)
+        # "Before Obama" rules Obama out, which no product of embeddings says well.
+        entity_scores.scatter_add_(1, torch.searchsorted(rows, slots), slot_biases * (slots != ABSENT))
+        entity_scores = entity_scores.where(allowed_rows, EXCLUDED)
+        # S_t is normalised and only says when; its bias says which kind of answer is wanted.
+        time_scores = (time_scores + time_bias).where(steps < len(graph.times) - 1, EXCLUDED)
+        return Scores(torch.cat([entity_scores, time_scores], dim=1), likely, t_q)
 
 
 def _mean_time(times: Tensor, ranges: Tensor) -> Tensor:

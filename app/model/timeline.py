@@ -17,7 +17,7 @@ _FILLED_GAP = 10  # a longer run of units in which nothing starts or ends become
 
 @dataclass(frozen=True)
 class Timeline:
-    """Step i is the days from `bounds[i]` up to `bounds[i + 1]`. One more, `no_time`, is for undated facts."""
+    """Step i is the days from `bounds[i]` up to `bounds[i + 1]`. Undated facts are at `no_time`."""
 
     bounds: Longs
 
@@ -68,10 +68,9 @@ def sure_days(facts: Ints) -> Ints:
 
 
 def _granularity(ends: Ints, limit: int) -> Precision:
-    """The finest unit that most dates are known to, and that spans all but the outliers in `limit` steps."""
+    """The finest unit that most dates are known to and that spans all but outliers in `limit` steps."""
     early, late = np.percentile(ends[:, 0], [1, 99])
     usual_length = np.median(ends[:, 1] - ends[:, 0] + 1)
-    fitting = (
-        unit for unit, days in _LONGEST.items() if usual_length <= days and late - early <= limit * days
-    )
+    span = late - early
+    fitting = (unit for unit, days in _LONGEST.items() if usual_length <= days and span <= limit * days)
     return next(fitting, Precision.YEAR)

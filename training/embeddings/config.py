@@ -25,7 +25,7 @@ class Schedule:
 
 @dataclass(frozen=True)
 class GraphConfig(Schedule):
-    epochs: int = 60
+    epochs: int = 30
     min_steps: int = 400
     max_steps: int = 8000
     batch_size: int = 1000
@@ -43,11 +43,11 @@ class GraphConfig(Schedule):
 
 @dataclass(frozen=True)
 class QuestionConfig(Schedule):
-    epochs: int = 12
-    min_steps: int = 400
+    epochs: int = 6
+    min_steps: int = 800
     max_steps: int = 4000
     batch_size: int = 256
-    learning_rate: float = 0.002
+    learning_rate: float = 0.001
     encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
     hidden_size: int = 128
     max_generated: int = 60_000

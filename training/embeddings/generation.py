@@ -16,7 +16,7 @@ from app.model.candidates import Mask
 from app.model.timeline import Timeline, sure_days
 from training.embeddings import wordings
 
-ROUNDS = 2  # over each fact, from each side, with fresh wordings
+ROUNDS = 4  # over each fact, from each side, with fresh wordings
 MOST_ANSWERS = 50
 _ANCHOR_TRIES = 50
 _PLACEHOLDER = re.compile(r"\{(\w+)\}")

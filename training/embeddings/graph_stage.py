@@ -87,7 +87,7 @@ class GraphStage:
     @torch.no_grad()
     def _adagrad(self, name: str, gradient: Tensor, rows: Tensor | slice) -> None:
         """One sum of squares per row, as in PyTorch-BigGraph, so a step costs only the rows it touches."""
-        table, squares = self.model.get_parameter(name), self.squares[name]
+        table, squares = self.model.get_parameter(name).data, self.squares[name]
         squares[rows] += gradient.norm(dim=-1, keepdim=True).square() / gradient.shape[-1]
         gradient *= -self.config.learning_rate / (squares[rows].sqrt() + 1e-10)
         if isinstance(rows, slice):
@@ -103,5 +103,5 @@ def _both_directions(facts: Longs) -> Longs:
     """Each fact and its inverse, with links in place of relations, sorted by subject and link."""
     forward = facts * [1, 2, 1, 1, 1]
     inverse = forward[:, [OBJECT, RELATION, SUBJECT, FIRST_STEP, LAST_STEP]] + [0, 1, 0, 0, 0]
-    edges = np.concatenate([forward, inverse])
+    edges = np.concatenate([forward, inverse], dtype=np.int64)
     return edges[np.lexsort(edges.T[::-1])]

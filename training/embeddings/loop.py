@@ -22,7 +22,7 @@ Step = Callable[[int, Longs, np.random.Generator], float]  # step number, batch,
 
 @dataclass(frozen=True)
 class Loop:
-    """Every process draws the same batch and works on its share, so their number does not change the result."""
+    """Every process draws the same batch and works on its share, so their number changes only the speed."""
 
     accelerator: Accelerator
     seed: int

@@ -1,0 +1,97 @@
+import json
+import shutil
+
+import pytest
+
+from app.answering.estimate import Estimate, MaskedQuestion
+from app.answering.estimation import Estimator
+from app.errors import ModelError
+from app.graph.building import graph_from_rows
+from app.graph.time import Period
+from app.model.embedding_checkpoint import CARD, WEIGHTS
+
+
+@pytest.fixture(scope="module")
+def estimator(town_embeddings, town):
+    return Estimator(town_embeddings, town, "cpu")
+
+
+def holder_in(graph, year, office="Mayor"):
+    return MaskedQuestion("Who was the [name] in [date]?", (graph.entity_number(office),), Period.of(year))
+
+
+def test_the_holder_at_a_date_comes_first(estimator, town):
+    estimates = estimator.score([holder_in(town, year) for year in (2001, 2007, 2013)])
+    assert [town.labels[estimate.answers[0].value] for estimate in estimates] == ["Ada", "Cleo", "Eve"]
+
+
+def test_a_when_question_ranks_a_timestamp_first(estimator, town):
+    entities = town.entity_number("Ben"), town.entity_number("Mayor")
+    (estimate,) = estimator.score([MaskedQuestion("When did [name] become [name]?", entities)])
+    assert estimate.answers[0].value == estimate.times[0].value == Period.of(2003)
+
+
+def test_candidates_are_the_subgraph_under_one_softmax(estimator, town):
+    (estimate,) = estimator.score([MaskedQuestion("When was [name]?", (town.entity_number("Fay"),))])
+    assert {town.labels[candidate.value] for candidate in estimate.entities} == {"Fay", "Judge"}
+    assert {candidate.value for candidate in estimate.timestamps} == set(map(Period.of, range(2000, 2006)))
+    assert sum(candidate.probability for candidate in estimate.answers) == pytest.approx(1, abs=1e-5)
+    assert sum(candidate.probability for candidate in estimate.times) == pytest.approx(1, abs=1e-5)
+
+
+def test_batching_and_caching_change_no_score(estimator, town_embeddings, town):
+    questions = [
+        holder_in(town, 2004),
+        MaskedQuestion("Who?", ()),
+        holder_in(town, 2004, "Judge")._replace(text="[name]"),
+    ]
+    plain = Estimator(town_embeddings, town, "cpu", cache=False)
+    for question, batched in zip(questions, estimator.score(questions), strict=True):
+        alone = {c.value: c.score for c in plain.score([question])[0].answers}
+        assert {c.value: c.score for c in batched.answers} == pytest.approx(alone, abs=1e-3)
+
+
+def test_embeddings_follow_their_ids_when_the_graph_changes(town_embeddings, town, town_rows):
+    kept = [row for row in town_rows if row[0] != "Eve"]
+    changed = graph_from_rows([("Aaron", "admires", "Mayor", "2007", "2007"), *kept])
+    estimator = Estimator(town_embeddings, town, "cpu")
+    estimator.use(changed)
+    known, new = estimator.score([holder_in(changed, 2007), holder_in(changed, 2007, "Aaron")])
+    assert changed.labels[known.answers[0].value] == "Cleo"
+    assert {changed.labels[c.value] for c in known.entities} == {"Mayor", "Ada", "Ben", "Cleo", "Dev"}
+    assert new == Estimate()
+    assert estimator.when(changed.facts(changed.edges(changed.entity_number("Aaron"))[1])) == [None]
+
+
+def test_when_gives_each_fact_its_likeliest_step(estimator, town):
+    flood, choir = (town.facts(town.edges(town.entity_number(name))[1]) for name in ("Flood", "Choir"))
+    assert estimator.when(flood) == [Period.of(2007)]
+    assert estimator.when(choir)[0] in set(map(Period.of, range(2000, 2015)))
+
+
+@pytest.fixture
+def copied(town_embeddings, tmp_path):
+    return shutil.copytree(town_embeddings, tmp_path / "part")
+
+
+def change_card(folder, **changes):
+    (folder / CARD).write_text(json.dumps(json.loads((folder / CARD).read_text()) | changes))
+
+
+def test_an_encoder_with_other_weights_is_refused(copied, town, save_encoder, tmp_path):
+    change_card(copied, encoder=str(save_encoder(tmp_path / "other", 1)))
+    with pytest.raises(ModelError, match="other weights of the encoder"):
+        Estimator(copied, town, "cpu")
+
+
+def test_another_format_is_refused(copied, town):
+    change_card(copied, format=2)
+    with pytest.raises(ModelError, match="format 2, not 1"):
+        Estimator(copied, town, "cpu")
+
+
+@pytest.mark.parametrize("name", [CARD, WEIGHTS])
+def test_a_truncated_file_is_refused(copied, town, name):
+    (copied / name).write_bytes((copied / name).read_bytes()[:100])
+    with pytest.raises(ModelError, match=r"damaged.*tsqa train"):
+        Estimator(copied, town, "cpu")
