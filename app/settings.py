@@ -28,7 +28,7 @@ class Settings(BaseSettings):
     threads: int = Field(default=1, ge=1, description="CPU threads of each worker's encoder.")
 
     host: str = Field(default="127.0.0.1", description="The address to listen on.")
-    port: int = Field(default=8000, ge=0, le=65535, description="The port to listen on.")
+    port: int = Field(default=8000, ge=1, le=65535, description="The port to listen on.")
     workers: int = Field(default=1, ge=1, description="Server processes.")
     api_key: SecretStr | None = Field(default=None, description="The bearer key. Edits need one.")
     read_only: bool = Field(default=False, description="Refuse edits, as a replica should.")

@@ -103,8 +103,12 @@ class RedisStore:
         try:
             node = Redis.from_url(self._url, **options)
             about: Any = node.info("cluster")
-            clustered = about.get("cluster_enabled")
-            self._client = RedisCluster.from_url(self._url, **options) if clustered else node
+            if about.get("cluster_enabled"):
+                cluster = RedisCluster.from_url(self._url, **options)
+                cluster.ping(target_nodes=RedisCluster.PRIMARIES)  # so that no question meets a hung node
+                self._client = cluster
+            else:
+                self._client = node
         except _FAULTS as fault:
             self._give_up(fault)
         else:

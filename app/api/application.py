@@ -1,0 +1,70 @@
+"""Puts the routes, the page and the gate together."""
+
+from pathlib import Path
+
+from fastapi import FastAPI
+from fastapi.responses import FileResponse
+from fastapi.staticfiles import StaticFiles
+from fastapi_offline import FastAPIOffline
+from starlette.types import ASGIApp
+
+from app.api.answerer import Answerer
+from app.api.facts import add_fact_routes
+from app.api.gate import STATIC, Gate
+from app.api.json_route import JsonRoute
+from app.api.live import LiveModel
+from app.api.operations import add_operation_routes
+from app.api.problems import handle_problems
+from app.api.questions import add_question_routes
+from app.settings import Settings
+
+WEB = Path(__file__).resolve().parent.parent / "web"
+PAGE_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; connect-src 'self'; "
+    "img-src 'self' data:; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "Referrer-Policy": "no-referrer",  # the page's address holds the question
+    "Cache-Control": "no-cache",
+}
+
+
+def create_app(directory: Path, settings: Settings) -> ASGIApp:
+    model = LiveModel(directory, settings)
+    app = FastAPIOffline(
+        title="tsqa",
+        version="1",
+        description="Plain-English questions about dated facts. The examples fit the demo graph.",
+        redoc_url=None,
+        static_url="/docs/assets",
+        swagger_ui_parameters={"validatorUrl": None},  # else it shows a badge from another host
+        redirect_slashes=False,
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
+    )
+    app.router.route_class = JsonRoute
+    app.state.max_body_bytes = settings.max_body_bytes
+    handle_problems(app)
+    add_question_routes(app, Answerer(model, settings), settings)
+    add_fact_routes(app, directory, settings)
+    add_operation_routes(app, model)
+    _add_page(app)
+    _declare_key(app)
+    return Gate(app, settings)
+
+
+def _add_page(app: FastAPI) -> None:
+    @app.get("/", include_in_schema=False)
+    async def page() -> FileResponse:
+        return FileResponse(WEB / "index.html", headers=PAGE_HEADERS)
+
+    app.mount(STATIC, StaticFiles(directory=WEB, check_dir=False))
+
+
+def _declare_key(app: FastAPI) -> None:
+    """The gate checks the key, so FastAPI would not know to put it in the schema."""
+    generate = app.openapi
+
+    def openapi() -> dict[str, object]:
+        schema = generate()
+        schema["components"]["securitySchemes"] = {"key": {"type": "http", "scheme": "bearer"}}
+        return schema | {"security": [{"key": []}]}
+
+    app.openapi = openapi  # type: ignore[method-assign]

@@ -1,0 +1,73 @@
+"""The examples shown at /docs. They fit the demo graph, and a test holds them to it."""
+
+from typing import Any
+
+QUESTION = "Who was the President of the United States before Barack Obama?"
+ASK = {"question": QUESTION}
+BATCH = {"questions": [ASK]}
+NEW_FACTS = {
+    "facts": [
+        {"subject": "Ada Quill", "relation": "position held", "object": "Mayor of Eastwick", "start": "2021"}
+    ]
+}
+CORRECTION = {"end": "2009-01-20"}
+
+_OFFICE = {"relation": "position held", "object": "President of the United States"}
+_BUSH = {"id": "f4c6125e560f3b07b", "source_row": 44, "subject": "George W. Bush", **_OFFICE}
+_BUSH |= {"start": "2001-01-20", "end": "2009-01-20"}
+_OBAMA = {"id": "f96c65af0167f45fe", "source_row": 45, "subject": "Barack Obama", **_OFFICE}
+_OBAMA |= {"start": "2009-01-20", "end": "2017-01-20"}
+
+FACT = _BUSH | {"ongoing": False, "subject_id": "George W. Bush", "object_id": _OFFICE["object"]}
+ENTITY = {
+    "id": "Barack Obama",
+    "label": "Barack Obama",
+    "description": "represented party: Democratic Party (2009–2017)",
+}
+_PRESIDENT = {
+    "id": _OFFICE["object"],
+    "label": _OFFICE["object"],
+    "description": "Donald Trump, position held (2025)",
+}
+_EVIDENCE = [_BUSH | {"role": "answer"}, _OBAMA | {"role": "anchor"}]
+REPLY: dict[str, Any] = {
+    "status": "answered",
+    "answer_type": "entity",
+    "total": 1,
+    "reading": "Who or what fits “? – position held – President of the United States” just before "
+    "“Barack Obama – position held – President of the United States” (2009-01-20 to 2017-01-20)",
+    "answers": [{"value": "George W. Bush", "id": "George W. Bush", "score": 0.99, "evidence": _EVIDENCE}],
+}
+EXPLANATION = REPLY | {
+    "mentions": [
+        {
+            "text": "President of the United States",
+            "start": 12,
+            "end": 42,
+            "role": "target",
+            "entity": _PRESIDENT,
+            "entities": 1,
+            "alternatives": [],
+        },
+        {
+            "text": "Barack Obama",
+            "start": 50,
+            "end": 62,
+            "role": "anchor_holder",
+            "entity": ENTITY,
+            "entities": 1,
+            "alternatives": [],
+        },
+    ],
+    "masked": "Who was the [name] before [name]?",
+    "subgraph": {"hops": 1, "entities": 47, "facts": 48, "cached": True, "timeline": _EVIDENCE},
+    "estimated_time": {"start": "2009-01-20", "end": "2017-01-20", "source": "facts", "timestamps": []},
+    "candidates": {"entities": [], "timestamps": []},
+    "timings_ms": {
+        "link_and_mask": 0.1,
+        "encode": 0.8,
+        "neighbourhood": 0.1,
+        "read_facts": 0.2,
+        "reply": 0.1,
+    },
+}

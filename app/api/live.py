@@ -1,0 +1,95 @@
+"""The pipeline that is being served, kept in step with the edits and builds of its directory."""
+
+import gc
+import logging
+import threading
+import time
+from pathlib import Path
+from typing import NamedTuple
+
+from app.answering.pipeline import Pipeline
+from app.api import metrics
+from app.errors import ModelError, TsqaError
+from app.graph.directory import ModelDirectory
+from app.graph.graph import Graph
+from app.graph.journal import Mark
+from app.graph.overlay import EditedGraph, with_edits
+from app.settings import Settings
+
+Version = tuple[object, Mark]  # a directory's stamp, and the last edit
+LONGEST_PAUSE_SECONDS = 60
+
+logger = logging.getLogger(__name__)
+
+
+class Opened(NamedTuple):
+    stamp: object
+    pipeline: Pipeline
+
+
+def _last_edit(graph: Graph) -> Mark:
+    return graph.mark if isinstance(graph, EditedGraph) else Mark()
+
+
+class LiveModel:
+    def __init__(self, path: Path, settings: Settings) -> None:
+        self._directory = ModelDirectory(path)
+        self._settings = settings
+        self._open()
+        threading.Thread(target=self._watch, name="reload", daemon=True).start()
+
+    @property
+    def pipeline(self) -> Pipeline:
+        """For any thread to look at. Only the one that calls `caught_up` may ask it."""
+        return self._opened.pipeline
+
+    def caught_up(self) -> tuple[Pipeline, Version]:
+        """The pipeline with every edit acknowledged so far, by any worker."""
+        stamp, pipeline = self._opened
+        if not self.is_current((stamp, _last_edit(pipeline.graph))) and self._journal_continues():
+            pipeline.use(with_edits(pipeline.graph, self._directory.journal))
+        return pipeline, (stamp, _last_edit(pipeline.graph))
+
+    def is_current(self, version: Version) -> bool:
+        try:
+            return version == (self._opened.stamp, self._directory.journal.end())
+        except ModelError:
+            return False
+
+    def _journal_continues(self) -> bool:
+        """Another journal may number new entities otherwise, so it needs a new pipeline."""
+        try:
+            return self._directory.journal.since(_last_edit(self.pipeline.graph)) is not None
+        except ModelError:
+            return False
+
+    def _open(self) -> None:
+        stamp = self._directory.stamp()  # taken first, so that a build during the load is noticed
+        self._opened = Opened(stamp, Pipeline.open(self._directory.path, self._settings))
+        # Frozen, the model's many objects are not walked by collections in the middle of requests.
+        gc.unfreeze()
+        gc.collect()
+        gc.freeze()
+
+    def _watch(self) -> None:
+        failed_stamp: object = None
+        pause = retry_at = 0.0
+        while True:
+            time.sleep(self._settings.reload_seconds)
+            stamp = self._directory.stamp()
+            unchanged = stamp == self._opened.stamp and self._journal_continues()
+            if unchanged or (stamp == failed_stamp and time.monotonic() < retry_at):
+                continue
+            try:
+                self._open()
+            except Exception as error:
+                # Tried again, ever less often: the rest of a copy may still be on its way.
+                pause = min(2 * pause + self._settings.reload_seconds, LONGEST_PAUSE_SECONDS)
+                failed_stamp, retry_at = stamp, time.monotonic() + pause
+                metrics.reloads("failed").inc()
+                expected = isinstance(error, TsqaError)
+                logger.error("Keeping the old model. %s", error, exc_info=not expected)
+            else:
+                pause = 0.0
+                metrics.reloads("loaded").inc()
+                logger.info("Serving the new model in %s.", self._directory.path)

@@ -1,0 +1,27 @@
+"""The routes for whoever runs the service."""
+
+from fastapi import FastAPI, Response
+from fastapi.responses import PlainTextResponse
+from prometheus_client import CONTENT_TYPE_LATEST
+
+from app.api import metrics
+from app.api.live import LiveModel
+from app.api.problems import problems
+from app.api.replies import Health, Readiness
+
+
+def add_operation_routes(app: FastAPI, model: LiveModel) -> None:
+    @app.get("/health", tags=["operations"], openapi_extra={"security": []})
+    async def health() -> Health:
+        """The process is alive."""
+        return Health(status="ok")
+
+    @app.get("/ready", tags=["operations"], openapi_extra={"security": []})
+    async def ready() -> Readiness:
+        """The model is loaded, and on which device. Until then the server takes no connection."""
+        return Readiness(status="ready", device=model.pipeline.device)
+
+    @app.get("/metrics", response_class=PlainTextResponse, responses=problems(), tags=["operations"])
+    def prometheus_metrics() -> Response:
+        """Prometheus metrics, summed over the workers."""
+        return Response(metrics.exposition(), media_type=CONTENT_TYPE_LATEST)

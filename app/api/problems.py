@@ -1,0 +1,54 @@
+"""Every refusal has one shape: `{"detail": "what is wrong"}`."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from pydantic import BaseModel
+from starlette.exceptions import HTTPException
+
+from app.errors import InputError, ModelError
+
+RETRY_SOON = {"Retry-After": "1"}
+_MEANINGS = {
+    401: "The key is missing or wrong.",
+    403: "This server takes no edits: it has no key, or is read-only.",
+    404: "There is no such fact.",
+    413: "The body is too large.",
+    422: "A field is missing, malformed or past its limit.",
+    503: "The server is busy, or cannot read its model directory. Try again after `Retry-After` seconds.",
+}
+
+
+class Problem(BaseModel):
+    detail: str
+
+
+def problem(code: int, detail: str, headers: Mapping[str, str] | None = None) -> Response:
+    return JSONResponse({"detail": detail}, code, headers)
+
+
+def problems(*codes: int) -> dict[int | str, dict[str, Any]]:
+    """A route's refusals, for the schema."""
+    return {code: {"model": Problem, "description": _MEANINGS[code]} for code in (401, *codes)}
+
+
+def handle_problems(app: FastAPI) -> None:
+    @app.exception_handler(HTTPException)
+    async def refused(_: Request, error: HTTPException) -> Response:
+        return problem(error.status_code, error.detail, error.headers)
+
+    @app.exception_handler(RequestValidationError)
+    async def malformed(_: Request, error: RequestValidationError) -> Response:
+        causes = [(".".join(map(str, cause["loc"])) or "body", cause["msg"]) for cause in error.errors()[:3]]
+        return problem(422, "; ".join(f"{field[:100]}: {message}" for field, message in causes))
+
+    @app.exception_handler(InputError)
+    async def unusable(_: Request, error: InputError) -> Response:
+        return problem(422, str(error))
+
+    @app.exception_handler(ModelError)
+    async def unreadable(_: Request, error: ModelError) -> Response:
+        return problem(503, str(error), RETRY_SOON)
