@@ -5,13 +5,16 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
+from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from app.answering.pipeline import Pipeline
 from app.answering.query import FixedMention, Query
 from app.errors import InputError
+from app.graph.building import Options, build
 from app.graph.spelling import read_date
-from training.questions import LabelledQuestion
+from app.settings import Settings
+from training.questions import LabelledQuestion, read_questions
 
 Mode = Literal["auto", "embedding"]
 
@@ -27,7 +30,9 @@ class Mark(NamedTuple):
     wrong: bool  # it has answers, and they are not exact
 
 
-def query_of(question: LabelledQuestion, mode: Mode = "auto", entities_given: bool = False, limit: int = 1000) -> Query:
+def query_of(
+    question: LabelledQuestion, mode: Mode = "auto", entities_given: bool = False, limit: int = 1000
+) -> Query:
     try:
         as_of = read_date(question.as_of, None).last if question.as_of else date.today().toordinal()
     except ValueError as error:
@@ -49,7 +54,10 @@ def comparable(value: str, id: str | None, answer_type: str | None, gold: Sequen
 
 def mark(question: LabelledQuestion, reply: dict[str, Any]) -> Mark:
     golds = [question.answers, *filter(None, [question.or_answers])]
-    given = [[comparable(a["value"], a["id"], reply["answer_type"], gold) for a in reply["answers"]] for gold in golds]
+    given = [
+        [comparable(a["value"], a["id"], reply["answer_type"], gold) for a in reply["answers"]]
+        for gold in golds
+    ]
     exact = set(given[0]) == set(golds[0]) and question.status in (None, reply["status"])
     exact = exact or any(set(values) == set(gold) for values, gold in zip(given[1:], golds[1:], strict=True))
     hits = [value in question.answers for value in given[0][:10]] if question.answers else [exact]
@@ -83,7 +91,10 @@ class Scores:
 
 
 def evaluate(
-    pipeline: Pipeline, questions: Sequence[LabelledQuestion], mode: Mode = "auto", entities_given: bool = False
+    pipeline: Pipeline,
+    questions: Sequence[LabelledQuestion],
+    mode: Mode = "auto",
+    entities_given: bool = False,
 ) -> dict[str, Scores]:
     """By question type, with "all" first."""
     by_type: dict[str, Scores] = defaultdict(Scores)
@@ -94,6 +105,13 @@ def evaluate(
         for scores in (overall, by_type[question.type]):
             scores.add(result, bool(reply["answers"]))
     return {"all": overall} | {name: scores for name, scores in sorted(by_type.items()) if name}
+
+
+def open_table(folder: Path, scratch: Path, settings: Settings) -> tuple[Pipeline, list[LabelledQuestion]]:
+    """A folder's facts.csv, built under `scratch` with its aliases.csv if it has one, and its questions."""
+    aliases = folder / "aliases.csv"
+    build(folder / "facts.csv", scratch / folder.name, Options(aliases=aliases if aliases.exists() else None))
+    return Pipeline.open(scratch / folder.name, settings), read_questions(folder / "questions.jsonl")
 
 
 def table_of(rows: dict[str, Scores], heading: str = "type") -> str:

@@ -29,7 +29,9 @@ def explanation(scene: Scene, choice: Choice, reply: Reply, estimate: Estimate |
     if not isinstance(choice, Chosen):
         entities = [e for phrase in linked for group in scene.groups(phrase)[:1] for e in group.entities[:5]]
     return {
-        "mentions": [_mention(scene, phrase, linked[phrase]) for phrase in sorted(linked, key=lambda p: p.places)],
+        "mentions": [
+            _mention(scene, phrase, linked[phrase]) for phrase in sorted(linked, key=lambda p: p.places)
+        ],
         "masked": masked_question(scene, choice).text,
         "subgraph": _subgraph(scene, entities, choice, reply),
         "estimated_time": _estimated_time(scene, choice, reply, estimate),
@@ -57,10 +59,16 @@ def _subgraph(scene: Scene, entities: list[int], choice: Choice, reply: Reply) -
     numbers = np.unique(np.concatenate(edges)) if edges else np.empty(0, dtype=np.int32)
     evidence = {row["id"]: row for answer in reversed(reply["answers"]) for row in answer["evidence"]}
     shown = list(evidence.values())[-_MOST_BARS:]
-    around = _context(scene, choice.draft.reading.main, choice.draft.reading.side) if isinstance(choice, Chosen) else numbers
+    around = (
+        _context(scene, choice.draft.reading.main, choice.draft.reading.side)
+        if isinstance(choice, Chosen)
+        else numbers
+    )
     if isinstance(choice, Chosen) and (centre := _centre(graph, choice, reply)) is not None:
         around = around[np.abs(graph.facts(around)[:, START_FIRST] - np.int64(centre)).argsort(kind="stable")]
-    rows = (graph.describe_fact(number) | {"role": None} for number in around[: _MOST_BARS - len(shown)].tolist())
+    rows = (
+        graph.describe_fact(number) | {"role": None} for number in around[: _MOST_BARS - len(shown)].tolist()
+    )
     return {
         "hops": 1,
         "entities": int(np.count_nonzero(np.bincount(graph.facts(numbers)[:, [SUBJECT, OBJECT]].ravel()))),
@@ -87,7 +95,9 @@ def _centre(graph: Graph, chosen: Chosen, reply: Reply) -> int | None:
     return date.first if date else None
 
 
-def _estimated_time(scene: Scene, choice: Choice, reply: Reply, estimate: Estimate | None) -> dict[str, Any] | None:
+def _estimated_time(
+    scene: Scene, choice: Choice, reply: Reply, estimate: Estimate | None
+) -> dict[str, Any] | None:
     times = estimate.times if estimate else ()
     outcome = choice.draft.outcome if isinstance(choice, Chosen) and reply["status"] != "estimated" else None
     dates = [word.date for word in scene.words if word.date]
@@ -119,10 +129,15 @@ def _candidates(graph: Graph, estimate: Estimate | None) -> dict[str, Any]:
         return {"entities": [], "timestamps": [], "message": UNTRAINED}
     return {
         "entities": [
-            {"id": graph.entity_ids[c.value], "label": graph.labels[c.value], "score": round(c.probability, 4)}
+            {
+                "id": graph.entity_ids[c.value],
+                "label": graph.labels[c.value],
+                "score": round(c.probability, 4),
+            }
             for c in estimate.entities[:_MOST_CANDIDATES]
         ],
         "timestamps": [
-            {"value": c.value.iso(), "score": round(c.probability, 4)} for c in estimate.timestamps[:_MOST_CANDIDATES]
+            {"value": c.value.iso(), "score": round(c.probability, 4)}
+            for c in estimate.timestamps[:_MOST_CANDIDATES]
         ],
     }

@@ -1,6 +1,6 @@
 """Frames: the reader's likeliest ways to take a masked question, before any name is linked."""
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
@@ -22,13 +22,21 @@ class Frame(NamedTuple):
     roles: tuple[Role, ...]  # one for each word
 
 
-def likeliest_frames(choices: Floats, roles: Floats, masked: list[bool], reach: float, most: int) -> list[Frame]:
-    """At most `most` frames, each within `reach` of the first, from the logits of choices and roles."""
+def likeliest_frames(
+    choices: Floats,
+    roles: Floats,
+    masked: list[bool],
+    reach: float,
+    most: int,
+    varied: Container[str] = CHOICES,
+) -> list[Frame]:
+    """At most `most` frames, each within `reach` of the first, which differ in roles and `varied` choices."""
     options: dict[str | range, list[tuple[float, object]]] = {}
     choice_costs = np.maximum.reduceat(choices, _STARTS).repeat(_SIZES) - choices
     for at in np.flatnonzero(choice_costs < reach).tolist():
         name, value = _KINDS[at]
-        options.setdefault(name, []).append((choice_costs.item(at), value))
+        if name in varied or not choice_costs.item(at):
+            options.setdefault(name, []).append((choice_costs.item(at), value))
     role_costs = roles.max(axis=1, keepdims=True) - roles
     for run in _runs(role_costs, masked, reach):
         costs = role_costs[run.start : run.stop].mean(axis=0).tolist()
@@ -36,7 +44,12 @@ def likeliest_frames(choices: Floats, roles: Floats, masked: list[bool], reach: 
 
     beam: list[tuple[float, tuple[object, ...]]] = [(0.0, ())]
     for values in options.values():
-        beam = [(cost + more, (*made, value)) for cost, made in beam for more, value in values if cost + more < reach]
+        beam = [
+            (cost + more, (*made, value))
+            for cost, made in beam
+            for more, value in values
+            if cost + more < reach
+        ]
         if len(values) > 1:
             beam = sorted(beam, key=itemgetter(0))[:most]
     return [_frame(cost, dict(zip(options, made, strict=True)), len(roles)) for cost, made in beam]

@@ -40,7 +40,9 @@ def linked_words(scene: Scene, choice: Choice) -> dict[tuple[int, ...], int]:
         found = [(mention.phrase.places, mention.slot.entities) for mention in choice.draft.mentions]
     else:
         names = (Phrase(Role.NONE, (at,)) for at, word in enumerate(scene.words) if word.text == NAME)
-        found = [(name.places, tuple(e for group in scene.groups(name) for e in group.entities)) for name in names]
+        found = [
+            (name.places, tuple(e for group in scene.groups(name) for e in group.entities)) for name in names
+        ]
     for places, entities in found:
         if entities and not any((at,) in linked for at in places):
             linked[places] = next(filter(scene.linker.names.has_facts, entities), entities[0])
@@ -53,7 +55,9 @@ def masked_question(scene: Scene, choice: Choice) -> MaskedQuestion:
     dates = [word.date for word in words if word.date]
     spans = [(words[places[0]].start, words[places[-1]].end, NAME) for places in linked]
     text, done = "", 0
-    for start, end, placeholder in sorted(spans + [(word.start, word.end, DATE) for word in words if word.date]):
+    for start, end, placeholder in sorted(
+        spans + [(word.start, word.end, DATE) for word in words if word.date]
+    ):
         text += scene.question[done:start] + placeholder
         done = max(done, end)
     date = Period(min(dates).first, max(dates).last) if dates else None
@@ -67,13 +71,24 @@ def guessed_reply(
     if query.mode == "embedding":
         if estimate is None:
             return replies.without_answers("not_understood", UNTRAINED)
-        if isinstance(choice, Obstacle) and choice.unknown and not query.entities and _is_strange(scene, choice.unknown):
+        if (
+            isinstance(choice, Obstacle)
+            and choice.unknown
+            and not query.entities
+            and _is_strange(scene, choice.unknown)
+        ):
             return replies.refused(scene, choice)
         if not estimate.answers:
-            return replies.without_answers("not_understood", "The question names nothing that has an embedding.")
+            return replies.without_answers(
+                "not_understood", "The question names nothing that has an embedding."
+            )
         return _ranked(scene.graph, estimate.answers, query.limit)
     assert isinstance(choice, Chosen)
-    return _with_estimated_dates(scene, choice, estimate, estimator, query.limit) if estimate and estimator else None
+    return (
+        _with_estimated_dates(scene, choice, estimate, estimator, query.limit)
+        if estimate and estimator
+        else None
+    )
 
 
 def _is_strange(scene: Scene, phrase: Phrase) -> bool:
@@ -92,7 +107,12 @@ def _with_estimated_dates(
     guess = execute(reading, Neighbourhood(dated), scene.as_of)
     if guess.total:
         answers = replies.answers_of(guess, graph, 0.5, limit)
-        reply = {"status": "estimated", "answer_type": guess.answer_type, "total": guess.total, "answers": answers}
+        reply = {
+            "status": "estimated",
+            "answer_type": guess.answer_type,
+            "total": guess.total,
+            "answers": answers,
+        }
     elif reading.ask is Ask.ENTITY:
         # The dated facts have been ruled out, so only the holder of an undated one can be right.
         own = reading.anchor and reading.anchor.slot(reading.side)
@@ -111,7 +131,9 @@ def _filled_in(facts: Ints, guesses: list[Period | None]) -> Ints:
     filled = facts.copy()
     for fact, guess in zip(filled, guesses, strict=True):
         if guess and fact[START_FIRST] == -FOREVER:
-            fact[START_FIRST : START_LAST + 1] = min(guess, Period(*fact[END_FIRST : END_LAST + 1])) if fact[END_FIRST] > -FOREVER else guess
+            fact[START_FIRST : START_LAST + 1] = (
+                min(guess, Period(*fact[END_FIRST : END_LAST + 1])) if fact[END_FIRST] > -FOREVER else guess
+            )
         if guess and fact[END_FIRST] == -FOREVER:
             fact[END_FIRST : END_LAST + 1] = max(guess, Period(*fact[START_FIRST : START_LAST + 1]))
     return filled
@@ -133,7 +155,9 @@ def _graph_with(graph: Graph, numbers: Ints, replacements: Ints) -> Graph:
 def _ranked(graph: Graph, candidates: list[Candidate[Any]], limit: int) -> replies.Reply:
     answers = [
         {
-            "value": candidate.value.iso() if isinstance(candidate.value, Period) else graph.labels[candidate.value],
+            "value": candidate.value.iso()
+            if isinstance(candidate.value, Period)
+            else graph.labels[candidate.value],
             "id": None if isinstance(candidate.value, Period) else graph.entity_ids[candidate.value],
             "score": round(candidate.probability, 4),
             "evidence": [],
@@ -141,4 +165,10 @@ def _ranked(graph: Graph, candidates: list[Candidate[Any]], limit: int) -> repli
         for candidate in candidates[:limit]
     ]
     answer_type = "time" if isinstance(candidates[0].value, Period) else "entity"
-    return {"status": "estimated", "answer_type": answer_type, "total": len(candidates), "reading": None, "answers": answers}
+    return {
+        "status": "estimated",
+        "answer_type": answer_type,
+        "total": len(candidates),
+        "reading": None,
+        "answers": answers,
+    }

@@ -62,7 +62,7 @@ class Pipeline:
         runtime, learned = open_runtime(reader, self.device, settings), LearnedNames.read(reader)
         aliases = [(e, text) for id, text in learned.aliases if (e := graph.entity_number(id)) is not None]
         self.linker = Linker(NameIndex(graph, aliases), Variants(learned.rewordings), runtime.pieces.is_word)
-        self.parser = Parser(runtime, RelationMatcher(graph.relations, runtime), settings.cache)
+        self.parser = Parser(runtime, RelationMatcher(graph, runtime), settings.cache)
         self.ordinary_words = set(ReaderCard.read(reader).ordinary_words.split())
         self._masker = Masker(self.linker.names, self.ordinary_words | self.parser.matcher.vocabulary)
         self._neighbourhoods = NeighbourhoodCache(settings)
@@ -81,7 +81,7 @@ class Pipeline:
         self.linker.names.take_up(graph)
         if graph.relations != self.parser.matcher.relations:
             runtime = self.parser.runtime
-            self.parser = Parser(runtime, RelationMatcher(graph.relations, runtime), self._settings.cache)
+            self.parser = Parser(runtime, RelationMatcher(graph, runtime), self._settings.cache)
             self._masker.ordinary_words = self.ordinary_words | self.parser.matcher.vocabulary
         if estimator := vars(self).get("estimator"):
             estimator.use(graph)
@@ -127,11 +127,17 @@ class Pipeline:
     def _verdict(
         self, query: Query, scene: Scene, choice: Chosen | Ambiguity | Obstacle, estimate: Estimate | None
     ) -> Reply:
-        if needs_a_guess(query, choice) and (guess := guessed_reply(query, scene, choice, estimate, self.estimator)):
+        if needs_a_guess(query, choice) and (
+            guess := guessed_reply(query, scene, choice, estimate, self.estimator)
+        ):
             return guess
         if isinstance(choice, Chosen):
             return replies.from_facts(scene, choice, query.limit)
-        return replies.ambiguous(scene, choice) if isinstance(choice, Ambiguity) else replies.refused(scene, choice)
+        return (
+            replies.ambiguous(scene, choice)
+            if isinstance(choice, Ambiguity)
+            else replies.refused(scene, choice)
+        )
 
     def mask(self, query: Query) -> list[Word]:
         fixed = []
@@ -151,7 +157,16 @@ class Pipeline:
         """The question with the neighbourhood of its likeliest mentions."""
         given = {e for mention in query.entities if (e := self.graph.entity_number(mention.id)) is not None}
         wanted = frozenset(given.difference(word.fixed for word in words))
-        scene = Scene(query.question, words, parse, Neighbourhood(self.graph), self.linker, self.costs, query.as_of, wanted)
+        scene = Scene(
+            query.question,
+            words,
+            parse,
+            Neighbourhood(self.graph),
+            self.linker,
+            self.costs,
+            query.as_of,
+            wanted,
+        )
         phrases = (phrase for same in phrases_of(scene, parse.frames[0]).values() for phrase in same)
         groups = (group for phrase in phrases for group in scene.groups(phrase)[:1])
         entities = [entity for group in groups for entity in group.entities[:_MOST_FETCHED]]
@@ -159,7 +174,10 @@ class Pipeline:
         return scene
 
     def complete(self, text: str, limit: int) -> list[dict[str, str]]:
-        return [browsing.described(self.graph, entity) for entity in browsing.completions(self.linker, text, limit)]
+        return [
+            browsing.described(self.graph, entity)
+            for entity in browsing.completions(self.linker, text, limit)
+        ]
 
     def examples(self) -> list[str]:
         return browsing.example_questions(self.graph, self.answer)

@@ -83,14 +83,15 @@ class Pattern(NamedTuple):
     relation: int
     subject: Slot | None = None
     object: Slot | None = None
+    mutual: bool = False  # a fact counts whichever way round it is written, as a marriage does
 
     def slot(self, side: Side) -> Slot | None:
         return self.object if side else self.subject
 
     def with_slot(self, side: Side, slot: Slot | None) -> "Pattern":
         if side:
-            return Pattern(self.relation, self.subject, slot)
-        return Pattern(self.relation, slot, self.object)
+            return Pattern(self.relation, self.subject, slot, self.mutual)
+        return Pattern(self.relation, slot, self.object, self.mutual)
 
 
 class Filter(NamedTuple):

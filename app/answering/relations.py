@@ -2,19 +2,22 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from app.graph.graph import Relation
+from app.answering.ends import survey_ends
+from app.graph.graph import Graph
 from app.language.words import JOINERS, content_words, stem, words
 from app.model.labels import AS_NAME, DIRECTION, MATCH_SCALE, MATCH_THRESHOLD
 from app.model.reader_runtime import Floats, Runtime
 
 _CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
 _MAX_NAME_WORDS = 24
+_NOUN_SHARE = 0.5  # "which party" is this much of a name for a relation whose objects are all parties
+_AGENT = re.compile(r"(?<=....)[eo]r$")
 
 
 class Match(NamedTuple):
@@ -32,18 +35,26 @@ def name_words(name: str) -> list[str]:
 
 
 class RelationMatcher:
-    def __init__(self, relations: Sequence[Relation], runtime: Runtime) -> None:
-        self.relations, self._runtime = relations, runtime
+    def __init__(self, graph: Graph, runtime: Runtime) -> None:
+        self.relations = relations = graph.relations
+        self._runtime = runtime
         names = [(n, name_words(name)) for n, r in enumerate(relations) for name in (r.label, *r.synonyms)]
         self._labels = np.flatnonzero(np.diff([-1] + [number for number, _ in names]))
-        vectors = np.stack([out.vectors[AS_NAME] for out in runtime.run([runtime.pieces(w) for _, w in names])])
+        vectors = np.stack(
+            [out.vectors[AS_NAME] for out in runtime.run([runtime.pieces(w) for _, w in names])]
+        )
         self._meanings = np.ascontiguousarray(vectors[:, :-DIRECTION])
         self._directions = np.ascontiguousarray(vectors[self._labels, -DIRECTION:])
         self._stems: dict[str, list[tuple[int, float]]] = defaultdict(list)
         for position, (_, name) in enumerate(names):
-            stems = {stem(word) for word in name if word not in JOINERS}
+            stems = {_root(word) for word in name if word not in JOINERS}
             for each in stems:
                 self._stems[each].append((position, 1 / len(stems)))
+        self._name_stems = set(self._stems)
+        self._sorts, nouns = survey_ends(graph, runtime)
+        for label, stems in zip(self._labels.tolist(), nouns, strict=True):
+            for each in map(_root, stems):
+                self._stems[each].append((label, _NOUN_SHARE))
         self.vocabulary = {word for _, name in names for word in name}
         self.two_way = np.array([relation.two_way for relation in relations], dtype=np.float32)
         # "Manager" could head a column of managers or say who manages; "managed" and "manager of" cannot.
@@ -53,23 +64,34 @@ class RelationMatcher:
     def match(self, vector: Floats, said: Iterable[str]) -> Match:
         logits = MATCH_SCALE * (self._meanings @ vector[:-DIRECTION] - MATCH_THRESHOLD)
         shared = np.zeros_like(logits)
-        for each in {stem(word.lower()) for word in said}:
+        for each in {_root(word.lower()) for word in said}:
             for position, share in self._stems.get(each, ()):
                 shared[position] += share
         if len(logits) > len(self.relations):  # the best of each relation's names
             logits, shared = (np.maximum.reduceat(values, self._labels) for values in (logits, shared))
-        return Match(vector, logits, self._directions @ vector[-DIRECTION:], shared)
+        return Match(vector, logits, self._directions @ vector[-DIRECTION:], np.minimum(shared, 1))
 
     def title_logit(self, match: Match, title: str) -> float:
         """How well the question names holding `title`, as "who ran" names "director"."""
         return MATCH_SCALE * (float(self._meaning_of(title) @ match.vector[:-DIRECTION]) - MATCH_THRESHOLD)
 
-    def is_relation_wording(self, text: str) -> bool:
-        return all(stem(word) in self._stems for word in content_words(text))
+    def misfit(self, sorts: Floats) -> Floats:
+        """For each link, in nats: how ill the entities there suit a question that expects these sorts."""
+        return -np.log(self._sorts @ np.exp(sorts - sorts.max()))
+
+    def is_relation_wording(self, text: str, or_noun: bool = False) -> bool:
+        return all(
+            _root(word) in (self._stems if or_noun else self._name_stems) for word in content_words(text)
+        )
 
     def _encode(self, title: str) -> Floats:
         (output,) = self._runtime.run([self._runtime.pieces([*name_words(title), "of"])])
         return output.vectors[AS_NAME, :-DIRECTION]
+
+
+def _root(word: str) -> str:
+    """The same for conductor and conducted."""
+    return _AGENT.sub("", stem(word))
 
 
 def _has_grammar(name: list[str]) -> bool:

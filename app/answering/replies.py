@@ -21,8 +21,6 @@ def from_facts(scene: Scene, chosen: Chosen, limit: int) -> Reply:
     draft, graph = chosen.draft, scene.graph
     outcome = draft.outcome
     assert outcome is not None
-    # A surname in place of a full name is no cause for doubt, once it has only one meaning.
-    doubt = chosen.cost - sum(mention.group.cost for mention in draft.mentions)
     notes = [
         f'Took "{scene.text(mention.phrase)}" to mean {_names(graph, mention.slot.entities[:3])}.'
         for mention in draft.mentions
@@ -34,7 +32,7 @@ def from_facts(scene: Scene, chosen: Chosen, limit: int) -> Reply:
         "answer_type": outcome.answer_type,
         "total": outcome.total,
         "reading": sentence(draft.reading, outcome, graph),
-        "answers": answers_of(outcome, graph, round(exp(-doubt / 2), 3), limit),
+        "answers": answers_of(outcome, graph, round(exp(-chosen.doubt / 2), 3), limit),
     }
     return reply | {"message": message} if message else reply
 
@@ -55,7 +53,9 @@ def ambiguous(scene: Scene, ambiguity: Ambiguity) -> Reply:
     graph, text = scene.graph, scene.text(ambiguity.phrase)
     entities = sorted(ambiguity.entities, key=lambda entity: -graph.degree(entity))[:_MOST_OPTIONS]
     message = f'"{text}" could mean {_names(graph, entities[:5])}{", among others" * (len(entities) > 5)}.'
-    return without_answers("ambiguous", message) | {"options": [{"text": text} | described(graph, e) for e in entities]}
+    return without_answers("ambiguous", message) | {
+        "options": [{"text": text} | described(graph, e) for e in entities]
+    }
 
 
 def refused(scene: Scene, obstacle: Obstacle) -> Reply:
@@ -74,7 +74,14 @@ def unreadable(refusal: NotUnderstood, query: Query) -> Reply:
 
 
 def without_answers(status: str, message: str) -> Reply:
-    return {"status": status, "answer_type": None, "total": 0, "reading": None, "answers": [], "message": message}
+    return {
+        "status": status,
+        "answer_type": None,
+        "total": 0,
+        "reading": None,
+        "answers": [],
+        "message": message,
+    }
 
 
 def _names(graph: Graph, entities: tuple[int, ...] | list[int]) -> str:

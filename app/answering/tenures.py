@@ -48,12 +48,23 @@ def tenures_of(
     pattern: Pattern, neighbourhood: Neighbourhood, merge: bool, by_holder: bool = False
 ) -> Tenures:
     """With `by_holder`, a subject that moves straight from one object to another stays in one tenure."""
-    facts, numbers = _matching(pattern, neighbourhood)
+    facts, numbers = (_matching_both_ways if pattern.mutual else _matching)(pattern, neighbourhood)
     tenures = Tenures(facts, numbers)
     if merge and len(facts) > 1:
         tenures = _merged(tenures, pattern.relation, neighbourhood, by_holder)
     tenures.rows[:, TENURE] = np.arange(len(tenures.rows))
     return tenures
+
+
+def _matching_both_ways(pattern: Pattern, neighbourhood: Neighbourhood) -> tuple[Ints, Ints]:
+    facts, numbers = _matching(pattern, neighbourhood)
+    if pattern.subject == pattern.object:
+        return facts, numbers
+    turned, more = _matching(Pattern(pattern.relation, pattern.object, pattern.subject), neighbourhood)
+    turned[:, [SUBJECT, OBJECT]] = turned[:, [OBJECT, SUBJECT]]
+    facts, numbers = np.concatenate([facts, turned]), np.concatenate([numbers, more])
+    once = np.sort(np.unique(facts[:, :SOURCE_ROW], axis=0, return_index=True)[1])  # some tables have both
+    return facts[once], numbers[once]
 
 
 def _matching(pattern: Pattern, neighbourhood: Neighbourhood) -> tuple[Ints, Ints]:

@@ -138,6 +138,11 @@ class Graph:
         """The entities with this label, whatever its letter case and spacing."""
         return tuple(self._namesakes.get(fold(name), ()))
 
+    def entities_called(self, name: str) -> tuple[int, ...]:
+        """By id, or else by label."""
+        number = self.entity_number(name)
+        return self.entities_labelled(name) if number is None else (number,)
+
     def relation_number(self, name: str) -> int | None:
         """By id, or else by label, whatever its letter case and spacing."""
         for number, relation in enumerate(self.relations):

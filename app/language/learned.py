@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from app.errors import ModelError
-from app.language.variants import Words
+from app.language.variants import Rewording
 
 FILE = "names.json"
 
@@ -13,7 +13,7 @@ FILE = "names.json"
 @dataclass
 class LearnedNames:
     aliases: list[tuple[str, str]] = field(default_factory=list)  # entity id, text
-    rewordings: list[tuple[Words, Words]] = field(default_factory=list)  # as said, as the names have it
+    rewordings: list[Rewording] = field(default_factory=list)
 
     @classmethod
     def read(cls, folder: Path) -> "LearnedNames":
@@ -21,7 +21,9 @@ class LearnedNames:
             return cls()
         try:
             saved = json.loads((folder / FILE).read_bytes())
-            rewordings = [(tuple(said), tuple(meant)) for said, meant in saved["rewordings"]]
+            rewordings = [
+                Rewording(tuple(said), tuple(meant), cost) for said, meant, cost in saved["rewordings"]
+            ]
             return cls([(id, text) for id, text in saved["aliases"]], rewordings)
         except (OSError, ValueError, KeyError, TypeError) as error:
             raise ModelError(f"The learned names in {folder} are damaged: {error}") from error

@@ -16,16 +16,20 @@ from app.language.variants import Variants, Words
 from app.language.words import content_words, spelling, stem
 
 # Costs are in nats, like the reader's.
-_REWORDED, _DERIVED, _ACRONYM, _TYPO = 0.15, 0.25, 0.4, 0.8
+_DERIVED, _ACRONYM, _TYPO = 0.25, 0.4, 0.8
 _ALL_WORDS, _NO_MIDDLE, _HEAD_OR_SURNAME, _END_OF_HEAD, _ANY_PART = 0.1, 0.5, 1.0, 1.6, 2.0
-_OTHER_OFFICE, _SPARE_WORD = 5.0, 1.5
-_REACH = 3.0  # how much worse than the best a candidate may be
+_OTHER_OFFICE, _SPARE_WORD, _BESIDE_EXACT = 5.0, 1.5, 1.5
+_EACH_MISSING = 0.3  # "Republican" is the Republican Party before it is the Democratic-Republican Party
+_REACH = 4.0  # how much worse than the best a candidate may be
 _MOST_NAMES, _MOST_NAMES_BESIDE_EXACT = 2000, 25
 
 # Leaving one of these out of a title names another office.
-_QUALIFIERS = frozenset(
+QUALIFIERS = frozenset(
     {"vice", "deputy", "assistant", "associate", "acting", "interim", "shadow", "under", "junior", "co"}
     | {"former", "honorary", "lieutenant", "sub", "supporting", "women", "womens", "youth", "reserve"}
+)
+_HONORIFICS = frozenset(
+    {"mr", "mrs", "ms", "miss", "dr", "prof", "professor", "sir", "dame", "madame", "lord", "lady"}
 )
 
 
@@ -59,15 +63,22 @@ class Linker:
         exact = self.names.spelled.get(key, ())
         labelled = [e for e in exact if spelling(self.names.graph.labels[e]) == key]
         if len(labelled) > 1:  # case and punctuation may tell namesakes apart, as in "Go" and "GO"
-            labelled = [e for e in labelled if self.names.graph.labels[e] == text and self.names.has_facts(e)] or labelled
+            labelled = [
+                e for e in labelled if self.names.graph.labels[e] == text and self.names.has_facts(e)
+            ] or labelled
         fits = {e: _Fit(0.0 if e in labelled else _ALL_WORDS, False, "", False, e) for e in exact}
         phrase = tuple(content_words(text))
-        most = _MOST_NAMES_BESIDE_EXACT if any(map(self.names.has_facts, labelled)) else _MOST_NAMES
-        for fit in self._fits(phrase, text, most):
+        is_known = any(map(self.names.has_facts, labelled))
+        for fit in self._fits(phrase, text, _MOST_NAMES_BESIDE_EXACT if is_known else _MOST_NAMES):
+            if is_known and fit.cost > _NO_MIDDLE:  # "Acme" is Acme before it is "Acme Express"
+                fit = fit._replace(cost=fit.cost + _BESIDE_EXACT)
             if fit.entity not in fits or fit < fits[fit.entity]:
                 fits[fit.entity] = fit
         if len(phrase) == 1 and exact and not labelled:  # an alias such as "Bush" never excludes another Bush
-            fits = {e: f._replace(cost=_ALL_WORDS) if f.cost == _HEAD_OR_SURNAME and not f.is_class else f for e, f in fits.items()}
+            fits = {
+                e: f._replace(cost=_ALL_WORDS) if f.cost == _HEAD_OR_SURNAME and not f.is_class else f
+                for e, f in fits.items()
+            }
         ranked = sorted(fits.values())
         return [
             Group(cost, tuple(fit.entity for fit in same), *traits)  # type: ignore[arg-type]
@@ -79,41 +90,71 @@ class Linker:
         """Entities whose names look like `text`, for a refusal to offer."""
         similar = [word for said in content_words(text)[:8] for word in self._near(said, 2)]
         names = list({name for word in similar for name in self.names.by_word[word][:200]})
-        best = process.extract(text, [n.text for n in names], scorer=fuzz.WRatio, processor=str.lower, score_cutoff=65, limit=None)
+        best = process.extract(
+            text,
+            [n.text for n in names],
+            scorer=fuzz.WRatio,
+            processor=str.lower,
+            score_cutoff=65,
+            limit=None,
+        )
         ranked = sorted((-score, names[position].entity) for _, score, position in best)
         return list(dict.fromkeys(entity for _, entity in ranked))[:limit]
 
-    def forms(self, word: str) -> dict[str, float]:
+    def forms(self, word: str, has_company: bool = False) -> dict[str, float]:
         """The words of names that `word` may be, each with its cost."""
-        forms = dict.fromkeys(self.names.by_stem.get(stem(word), ()), _DERIVED)
-        if word in forms:
-            forms[word] = 0.0
-        elif len(word) > 3 and word.isalpha() and not self.is_word(word) and word not in self.variants:
+        forms = self._stem_forms(word)
+        if (
+            word not in forms
+            and len(word) > 3
+            and word.isalpha()
+            and not self.is_word(word)
+            and word not in self.variants
+        ):
             # A real word is never a typo: Iran is not Iraq.
             forms = dict.fromkeys(self._near(word, 1 + (len(word) > 9)), _TYPO) | forms
-        return forms
+            return forms or self._clipped(word)
+        return forms or (self._clipped(word) if has_company and len(word) > 2 and word.isalpha() else {})
+
+    def _clipped(self, word: str) -> dict[str, float]:
+        """Juve for Juventus, Leo for Leonardo. It is shown like a corrected typo."""
+        return {
+            longer: _TYPO for longer in self.names.by_opening.get(word[:3], ()) if longer.startswith(word)
+        }
+
+    def _stem_forms(self, word: str) -> dict[str, float]:
+        return {form: _DERIVED * (form != word) for form in self.names.by_stem.get(stem(word), ())}
 
     def _near(self, word: str, edits: int) -> list[str]:
         lengths = range(len(word) - edits, len(word) + edits + 1)
         return [
             near
             for length in lengths
-            for near, _, _ in process.extract(word, self.names.by_length.get(length, ()), scorer=OSA.distance, score_cutoff=edits, limit=20)
+            for near, _, _ in process.extract(
+                word, self.names.by_length.get(length, ()), scorer=OSA.distance, score_cutoff=edits, limit=20
+            )
         ]
 
     def _fits(self, phrase: Words, text: str, most: int) -> Iterable[_Fit]:
         if not phrase or len(phrase) > 16:
             return
         forms_of: dict[str, dict[str, float]] = {}
-        for wording, replacements in self.variants.rewordings(phrase).items():
+        for wording, cost in self.variants.rewordings(phrase).items():
             for word in wording:
                 if word not in forms_of:
-                    forms_of[word] = self.forms(word) if word in phrase else {word: 0.0}
+                    forms_of[word] = (
+                        self.forms(word, len(phrase) > 1) if word in phrase else self._stem_forms(word)
+                    )
             forms = [forms_of[word] for word in wording]
-            acronyms = [word if 1 < len(word) < 7 and word in phrase and word.title() not in text.split() else "" for word in wording]
+            acronyms = [
+                word if 1 < len(word) < 7 and word in phrase and word.title() not in text.split() else ""
+                for word in wording
+            ]
             for name in self._names_to_try(forms, acronyms, most):
-                if fit := _fit(name, forms, acronyms, replacements * _REWORDED):
+                if fit := _fit(name, forms, acronyms, cost):
                     yield fit
+        if len(phrase) > 1 and phrase[0] in _HONORIFICS:
+            yield from (fit._replace(cost=fit.cost + _DERIVED) for fit in self._fits(phrase[1:], text, most))
         if len(phrase) == 3 and text.istitle():  # a middle name that the graph does not have
             for entity in self.names.spelled.get(phrase[0] + phrase[2], ()):
                 yield _Fit(_SPARE_WORD, False, "", True, entity)
@@ -155,14 +196,14 @@ def _fit(name: Name, forms: list[dict[str, float]], acronyms: list[str], cost: f
     elif not missing:
         cost += _HEAD_OR_SURNAME
     elif name.head - 1 not in covered:
-        cost += _ANY_PART
+        cost += _ANY_PART + _EACH_MISSING * (len(missing) - 1) * (not has_tail)
         unsaid_head = " ".join(missing) if has_tail else missing[-1]
     elif has_tail:
         cost += _END_OF_HEAD
     else:
         cost += _NO_MIDDLE if 0 in covered else _HEAD_OR_SURNAME
-    if _QUALIFIERS.intersection(missing):
-        cost += _REACH - 1 if unsaid_head else _OTHER_OFFICE
+    if QUALIFIERS.intersection(missing):
+        cost += _ANY_PART if unsaid_head else _OTHER_OFFICE
     return _Fit(round(cost, 2), has_tail and len(covered) <= last, unsaid_head, corrected, name.entity)
 
 

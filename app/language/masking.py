@@ -57,14 +57,25 @@ class Masker:
         if not any(token.text.islower() for token in tokens if token.text[0].isalpha()):
             # Typed in capitals or as a headline, so capitals do not mark names.
             tokens = [token._replace(text=token.text.lower()) for token in tokens]
-        unusual = [self._is_unusual(token, key, at) for at, (token, key) in enumerate(zip(tokens, keys, strict=True))]
+        unusual = [
+            self._is_unusual(token, key, at) for at, (token, key) in enumerate(zip(tokens, keys, strict=True))
+        ]
         matches = list(self._whole_names(tokens, keys))
         spans = [
             *self._fixed(fixed, tokens, keys, matches),
             *self._names(matches, tokens, keys, unusual),
             *self._dates(question, as_of, tokens, keys),
         ]
-        words = self._with_parts_of_names(_words(tokens, spans), dict(zip((t.start for t in tokens), unusual, strict=True)))
+        chosen = _apart(spans)
+        if any(span.word.text == DATE and span not in chosen for span in spans):
+            # A name took part of a date, as in "Museum of the Year 2010", and the rest may be one still.
+            rest = question
+            for _, start, end, *_ in (span.word for span in chosen if span.word.text == NAME):
+                rest = rest[:start] + "x" * (end - start) + rest[end:]
+            chosen = _apart([*chosen, *self._dates(rest, as_of, tokens, keys)])
+        words = self._with_parts_of_names(
+            question, _words(tokens, chosen), dict(zip((t.start for t in tokens), unusual, strict=True))
+        )
         if len(words) > MAX_WORDS:
             raise NotUnderstood(f"The question has more than {MAX_WORDS} words. Ask one thing at a time.")
         texts = as_read([word.text for word in words])
@@ -87,7 +98,11 @@ class Masker:
                     yield first, last, spelled[run]
 
     def _names(
-        self, matches: list[tuple[int, int, list[int]]], tokens: list[Token], keys: list[str], unusual: list[bool]
+        self,
+        matches: list[tuple[int, int, list[int]]],
+        tokens: list[Token],
+        keys: list[str],
+        unusual: list[bool],
     ) -> Iterator[_Span]:
         for first, last, entities in matches:
             has_facts = any(map(self.names.has_facts, entities))
@@ -108,7 +123,11 @@ class Masker:
     ) -> Iterator[_Span]:
         taken: set[int] = set()
         for text, entity in sorted(fixed, key=lambda f: -len(f[0] or self.names.graph.labels[f[1]])):
-            runs = _runs(keys, spelling(text)) if text else [(a, b) for a, b, found in matches if entity in found]
+            runs = (
+                _runs(keys, spelling(text))
+                if text
+                else [(a, b) for a, b, found in matches if entity in found]
+            )
             free = [(first, last) for first, last in runs if taken.isdisjoint(range(first, last + 1))]
             if text and not free:
                 raise NotUnderstood(f'"{text}", given in `entities`, is not in the question.')
@@ -119,21 +138,33 @@ class Masker:
 
     def _dates(self, question: str, as_of: int, tokens: list[Token], keys: list[str]) -> Iterator[_Span]:
         for date in find_dates(question, as_of):
-            inside = [at for at, token in enumerate(tokens) if token.start < date.end and date.start < token.end]
+            inside = [
+                at for at, token in enumerate(tokens) if token.start < date.end and date.start < token.end
+            ]
             beside = [key for at in inside[:1] for key in keys[max(at - 1, 0) : at + 2] if not key.isdigit()]
             number = question[date.start : date.end]
-            if not date.sure and any(self.names.together(number, key) for key in beside):
+            if not date.sure and (
+                date.problem
+                and number.lower() in self.names.by_word
+                or any(self.names.together(number, key) for key in beside)
+            ):
                 continue  # "the 1992 Olympics"
             word = Word(DATE, date.start, date.end, date.period)
             yield _Span((False, date.end - date.start, False), word, date.problem)
 
-    def _with_parts_of_names(self, words: list[Word], unusual: Mapping[int, bool]) -> list[Word]:
+    def _with_parts_of_names(
+        self, question: str, words: list[Word], unusual: Mapping[int, bool]
+    ) -> list[Word]:
         """Also masks the unusual words that names have, such as surnames."""
         masked: list[Word] = []
-        previous = ""
+        previous, cased = "", any(question[word.start].isupper() for word in words[1:] if not word.date)
         for word in words:
             key = "" if word.text in (NAME, DATE) else spelling(word.text)
-            is_part = key in self.names.by_word and unusual[word.start]
+            key = key if key in self.names.by_word else key.removesuffix("s")
+            # Someone who uses capitals has given one to each name.
+            is_part = (
+                key in self.names.by_word and unusual[word.start] and not (cased and word.text.islower())
+            )
             if is_part and previous and self.names.together(previous, key):
                 masked[-1] = masked[-1]._replace(end=word.end)
             else:
@@ -155,12 +186,17 @@ def _runs(keys: list[str], wanted: str) -> list[tuple[int, int]]:
     return [(a, b) for a, b in spans if keys[a] and keys[b] and "".join(keys[a : b + 1]) == wanted]
 
 
-def _words(tokens: list[Token], spans: list[_Span]) -> list[Word]:
-    chosen: list[Word] = []
+def _apart(spans: list[_Span]) -> list[_Span]:
+    chosen: list[_Span] = []
     for span in sorted(spans, key=lambda span: (span.rank, span.word.text == DATE), reverse=True):
-        if all(span.word.end <= other.start or other.end <= span.word.start for other in chosen):
-            if span.problem:
-                raise NotUnderstood(span.problem)
-            chosen.append(span.word)
+        if all(span.word.end <= other.word.start or other.word.end <= span.word.start for other in chosen):
+            chosen.append(span)
+    return chosen
+
+
+def _words(tokens: list[Token], spans: list[_Span]) -> list[Word]:
+    for problem in filter(None, (span.problem for span in spans)):
+        raise NotUnderstood(problem)
+    chosen = [span.word for span in spans]
     free = (t for t in tokens if all(t.end <= word.start or word.end <= t.start for word in chosen))
     return sorted([*chosen, *(Word(*token) for token in free)], key=lambda word: word.start)

@@ -31,6 +31,7 @@ class NameIndex:
         self.by_initials: dict[str, list[Name]] = defaultdict(list)
         self.by_stem: dict[str, list[str]] = defaultdict(list)
         self.by_length: dict[int, list[str]] = defaultdict(list)
+        self.by_opening: dict[str, list[str]] = defaultdict(list)
         self._aliases: dict[int, list[str]] = defaultdict(list)
         self._seen = 0
         self._factless: set[int] = set()
@@ -77,6 +78,7 @@ class NameIndex:
         for word in set(content):
             if word not in self.by_word:
                 self.by_stem[stem(word)].append(word)
+                self.by_opening[word[:3]].append(word)
                 self.by_length[len(word)].append(word)
             self.by_word[word].append(name)
         if len(content) > 1:

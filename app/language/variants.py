@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from itertools import permutations
 from pathlib import Path
+from typing import NamedTuple
 
 from app.language.words import content_words, stem
 
@@ -13,28 +14,39 @@ _MAX_REWORDINGS = 24
 Words = tuple[str, ...]
 
 
+class Rewording(NamedTuple):
+    said: Words
+    meant: Words
+    cost: float = 0.15
+
+
 class Variants:
-    def __init__(self, learned: Iterable[tuple[Words, Words]] = ()) -> None:
-        self._rules: dict[str, list[tuple[Words, Words]]] = defaultdict(list)
-        for said, meant in [*_listed(), *learned]:
-            self._rules[stem(said[0])].append((tuple(map(stem, said)), meant))
+    def __init__(self, learned: Iterable[Rewording] = ()) -> None:
+        self._rules: dict[str, list[Rewording]] = defaultdict(list)
+        for rule in [*(Rewording(*pair) for pair in _listed()), *learned]:
+            self._rules[stem(rule.said[0])].append(rule._replace(said=tuple(map(stem, rule.said))))
 
     def __contains__(self, word: str) -> bool:
-        return any(len(said) == 1 for said, _ in self._rules.get(stem(word), ()))
+        return any(len(rule.said) == 1 for rule in self._rules.get(stem(word), ()))
 
-    def rewordings(self, phrase: Words) -> dict[Words, int]:
-        """The phrase and what it may stand for, each with the number of replacements (at most two)."""
-        found = {phrase: 0}
-        for replacements in (1, 2):
-            for wording in [wording for wording, made in found.items() if made == replacements - 1]:
-                stems = tuple(map(stem, wording))
-                for at, first in enumerate(stems):
-                    for said, meant in self._rules.get(first, ()):
-                        # Only the asker's own words are replaced, so that Bill never leads on to Wilbur.
-                        own = stems[at : at + len(said)] == said and wording[at] in phrase
-                        if own and len(found) < _MAX_REWORDINGS:
-                            found.setdefault((*wording[:at], *meant, *wording[at + len(said) :]), replacements)
-        return found
+    def rewordings(self, phrase: Words) -> dict[Words, float]:
+        """The phrase and what it may stand for, each with its cost. A replacement is never replaced again."""
+        stems = tuple(map(stem, phrase))
+        # For each position, the ways to word the phrase from there on.
+        tails: list[dict[Words, float]] = [{} for _ in phrase] + [{(): 0.0}]
+        for at in reversed(range(len(phrase))):
+            rules = [
+                rule
+                for rule in self._rules.get(stems[at], ())
+                if stems[at : at + len(rule.said)] == rule.said
+            ]
+            options = sorted(
+                (cost + more, meant + tail)
+                for said, meant, cost in [Rewording(phrase[at : at + 1], phrase[at : at + 1], 0.0), *rules]
+                for tail, more in tails[at + len(said)].items()
+            )
+            tails[at] = {wording: cost for cost, wording in reversed(options[:_MAX_REWORDINGS])}
+        return tails[0]
 
 
 def _listed() -> Iterable[tuple[Words, Words]]:

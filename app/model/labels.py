@@ -17,6 +17,7 @@ CHOICES = {
     "pick": ("unsaid", "all", "first", "last", "longest", "shortest", "most"),
     "unit": ("none", "year", "month", "day"),
     "compare": ("tenures", "steps", "steps_with_anchor"),
+    "mutual": ("no", "yes"),  # as with "married" or "met", either end may be the holder
     # Whether any words, other than a title, say which relation is meant.
     "said": ("no", "yes"),
     "anchor_said": ("no", "yes"),
@@ -46,3 +47,7 @@ class Role(IntEnum):
 MAIN, ANCHOR, AS_NAME = range(3)
 DIRECTION = 16
 MATCH_SCALE, MATCH_THRESHOLD = 20.0, 0.5  # a match's logit is scale * (cosine - threshold)
+
+# It also gives three distributions over these sorts: of the question's holder, of its target, and of the
+# text as an entity's name. They keep "who painted it" from being answered with a museum.
+SORTS = ("person", "body", "place", "title", "thing")

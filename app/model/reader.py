@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from transformers import AutoModel, AutoTokenizer
 
 from app.errors import ModelError
-from app.model.labels import CHOICE_COUNT, DIRECTION, MATCH_SCALE, MATCH_THRESHOLD, Role
+from app.model.labels import CHOICE_COUNT, DIRECTION, MATCH_SCALE, MATCH_THRESHOLD, SORTS, Role
 from app.model.pieces import WordPieces
 from app.model.pretrained import pretrained
 from app.model.reader_files import WEIGHTS, ReaderCard
@@ -29,12 +29,13 @@ class Reader(nn.Module):
         width = self.encoder.config.hidden_size
         self.attention = nn.Linear(width, 4, bias=False)  # pools for the three vectors and for the choices
         self.choices = nn.Linear(2 * width, CHOICE_COUNT)
+        self.sorts = nn.Linear(2 * width, 3 * len(SORTS))
         self.roles = nn.Linear(width, len(Role))
         self.direction = nn.Linear(width, DIRECTION)
         nn.init.zeros_(self.attention.weight)  # mean pooling, under which the encoder compares meanings
 
-    def forward(self, ids: Tensor, capitals: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        """Logits of the choices (B, C) and roles (B, T, R), and the vectors (B, 3, width + DIRECTION)."""
+    def forward(self, ids: Tensor, capitals: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+        """Logits of choices (B, C), roles (B, T, R) and sorts (B, 3, S); vectors (B, 3, width + DIRECTION)."""
         padding = (ids == 0).to(self.roles.weight.dtype) * -1e4
         states = self.encoder.encoder(
             self.encoder.embeddings(input_ids=ids, token_type_ids=capitals),
@@ -43,8 +44,9 @@ class Reader(nn.Module):
         pooled = (self.attention(states) + padding[:, :, None]).softmax(1).transpose(1, 2) @ states
         meanings = pooled[:, :3]
         vectors = torch.cat([nn.functional.normalize(meanings.float(), dim=-1), self.direction(meanings)], -1)
-        choices = self.choices(torch.cat([states[:, 0], pooled[:, 3]], -1))
-        return choices.float(), self.roles(states).float(), vectors
+        whole = torch.cat([states[:, 0], pooled[:, 3]], -1)
+        sorts = self.sorts(whole).reshape(-1, 3, len(SORTS))
+        return self.choices(whole).float(), self.roles(states).float(), sorts.float(), vectors
 
     @property
     def fingerprint(self) -> str:

@@ -27,6 +27,7 @@ Floats = NDArray[np.float32]
 class Output(NamedTuple):
     choices: Floats  # (choices,)
     roles: Floats  # (words, roles)
+    sorts: Floats  # (3, sorts)
     vectors: Floats  # (3, width + DIRECTION)
 
 
@@ -47,8 +48,8 @@ class CpuRuntime:
         outputs = []
         for text in texts:
             ids, capitals = np.array([[text.ids], [text.capitals]], dtype=np.int64)
-            choices, roles, vectors = self._session.run(None, {"ids": ids, "capitals": capitals})
-            outputs.append(Output(choices[0], roles[0].take(text.firsts, axis=0), vectors[0]))
+            choices, roles, sorts, vectors = self._session.run(None, {"ids": ids, "capitals": capitals})
+            outputs.append(Output(choices[0], roles[0].take(text.firsts, axis=0), sorts[0], vectors[0]))
         return outputs
 
 

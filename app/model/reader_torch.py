@@ -28,8 +28,11 @@ class TorchRuntime:
             rows = chunk + chunk[:1] * (_power_of_two(len(chunk)) - len(chunk))
             batch = torch.from_numpy(padded(rows, _power_of_two(max(16, *(len(text.ids) for text in chunk)))))
             results = self._replay(batch) if self._device.type == "cuda" else self._reader(*batch)
-            choices, roles, vectors = (result.float().cpu().numpy() for result in results)
-            outputs += [Output(choices[n], roles[n, text.firsts], vectors[n]) for n, text in enumerate(chunk)]
+            choices, roles, sorts, vectors = (result.float().cpu().numpy() for result in results)
+            outputs += [
+                Output(choices[n], roles[n, text.firsts], sorts[n], vectors[n])
+                for n, text in enumerate(chunk)
+            ]
         return outputs
 
     def _replay(self, batch: Tensor) -> tuple[Tensor, ...]:

@@ -14,7 +14,14 @@ from app.language.words import JOINERS
 from app.model.labels import CHOICES, Role
 from training.reader.filling import OFFICE, Clause, Filler, Phrase, Unsuited
 from training.reader.verbs import lines_of
-from training.reader.wordings import Dictionary, RelationWords, read_frames, read_names, read_relations
+from training.reader.wordings import (
+    LIGHT_VERBS,
+    Dictionary,
+    RelationWords,
+    read_frames,
+    read_names,
+    read_relations,
+)
 
 _MAIN_ROLES = (Role.HOLDER, Role.TARGET, Role.TITLE)
 _ANCHOR_ROLES = (Role.ANCHOR_HOLDER, Role.ANCHOR_TARGET, Role.ANCHOR_TITLE)
@@ -24,7 +31,7 @@ _OPENINGS = [
     *("any idea", "I wonder", "find out", "please", "according to the data ,", "just checking ,", "hi ,"),
 ]
 _CLOSINGS = ["please", ", please", "again", "exactly", ", do you know", "thanks", "in the table"]
-_VAGUE = 9  # a word that this many families of relations share, such as "leave", names none of them
+_VAGUE = 10  # a word that this many families of relations share, such as "leave", names none of them
 
 
 @dataclass(frozen=True)
@@ -43,12 +50,24 @@ class Examples:
         self.frames = list(read_frames())
         self.names = read_names()
         self.dictionary = Dictionary(vocabulary, self.names)
-        demonyms = [word.title() for line in lines_of(LISTS / "demonyms.txt") for word in line.split("\t")[1:]]
+        demonyms = [
+            word.title() for line in lines_of(LISTS / "demonyms.txt") for word in line.split("\t")[1:]
+        ]
         self.names |= {"demonym": demonyms, "noun": self.dictionary.nouns, "agent": self.dictionary.titles}
         self.filler = Filler(self.rng, self.names, self.relations[OFFICE])
         self.ordinary_words = {*self.dictionary.nouns, *self.dictionary.verbs}
         uses = {(phrase, r.family) for r in self.relations.values() for phrase in r.phrases}
-        self._vague = {p for p, families in Counter(phrase for phrase, _ in uses).items() if families >= _VAGUE}
+        self._vague = {
+            p for p, families in Counter(phrase for phrase, _ in uses).items() if families >= _VAGUE
+        }
+        self._vague |= LIGHT_VERBS | {"join"}
+        states = [relation for relation in self.relations.values() if relation.kind == "state"]
+        starts, stops, lasts = (
+            {verb for r in states for verb in getattr(r, group)} for group in ("start", "stop", "do")
+        )
+        self._edges = dict.fromkeys(starts - stops - lasts, "start") | dict.fromkeys(
+            stops - starts - lasts, "end"
+        )
         self._general = [frame for frame in self.frames if frame.only <= {"state", "event"}]
         self._idioms = {key: [frame for frame in self.frames if key in frame.only] for key in self.relations}
         tokenizer = Tokenizer()
@@ -59,7 +78,12 @@ class Examples:
         kinds = ["company", "organisation", "place", "product", "project", "thing", "work", "person"]
         made_up = [self.dictionary.relation(self.rng, kinds) for _ in range(count // 4)]
         written = [relation for relation in self.relations.values() if relation.key != OFFICE]
-        return [self.relations[OFFICE], *made_up, *self.rng.sample(written, count - len(made_up) - 1)]
+        # A real table's relations are of one field, and so harder to tell apart than any few at random.
+        file = self.rng.choice(written).file
+        fields = [relation for relation in written if relation.file == file]
+        near = self.rng.sample(fields, min(len(fields), count // 3))
+        others = self.rng.sample([r for r in written if r not in near], count - len(made_up) - len(near) - 1)
+        return [self.relations[OFFICE], *made_up, *near, *others]
 
     def draw(self, relations: list[RelationWords]) -> Example:
         while True:
@@ -82,11 +106,26 @@ class Examples:
         phrases = self.filler.fill(text, choices["side"], main, anchor)
         for clause, name in ((main, "said"), (anchor, "anchor_said")):
             choices[name] = "yes" if clause.cues - self._vague else "no"
+        if relation.do == sorted(LIGHT_VERBS) and choices["said"] == "no":
+            raise Unsuited
+        self._mind_edges(choices, main, anchor)
+        if relation.symmetric and (main.cues or main.title):
+            choices["mutual"] = "yes"
         beside_anchor = choices["when"] in ("before", "after") and "{date}" not in text
         if relation.turns and beside_anchor and (choices["pick"], choices["ask"]) == ("unsaid", "entity"):
             choices["pick"] = "last" if choices["when"] == "before" else "first"
         words, roles = zip(*self._typed(phrases), strict=True)
         return Example(as_read(words), list(roles[: len(as_read(words))]), choices, main, anchor)
+
+    def _mind_edges(self, choices: dict[str, str], main: Clause, anchor: Clause) -> None:
+        """ "Sold" may be an event in one graph and the end of "owned" in another; its end serves for both."""
+        if main.relation.kind == "event" and (edge := self._edges.get(main.verb or "")):
+            if choices["ask"] == "span":
+                choices["ask"] = edge
+            if choices["when"] != "ever" or choices["pick"] in ("first", "last"):
+                choices["edge"] = edge
+        if anchor.relation.kind == "event" and (edge := self._edges.get(anchor.verb or "")):
+            choices["anchor_edge"] = edge
 
     def _typed(self, phrases: list[Phrase]) -> list[tuple[str, Role]]:
         rng = self.rng
@@ -118,7 +157,7 @@ class Examples:
         words = self._split(text)
         if is_title and rng.random() < 0.3:
             words = [word if word in JOINERS else word[0].upper() + word[1:] for word in words]
-        if phrase.known and len(words) > 1 and rng.random() < (0.1 if is_title else 0.4):
+        if phrase.role and phrase.known and len(words) > 1 and rng.random() < (0.1 if is_title else 0.4):
             return [NAME if word not in JOINERS and rng.random() < 0.5 else word for word in words]
         return words
 

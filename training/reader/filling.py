@@ -3,6 +3,7 @@
 import random
 import re
 from dataclasses import dataclass, field
+from string import ascii_uppercase
 from typing import NamedTuple
 
 from app.language.masking import DATE
@@ -29,6 +30,9 @@ _KIND_NOUNS = {
 _ORDINALS = ["second"] * 6 + ["third", "third", "fourth", "fifth", "sixth", "seventh", "ninth", "tenth"]
 _ORDINALS += ["twelfth", "2nd", "2nd", "3rd", "4th", "5th", "8th", "11th", "16th", "21st", "44th"]
 _HONORIFICS = ["Mr", "Mrs", "Ms", "Dr", "Sir", "President", "Senator", "Professor", "Captain", "coach"]
+SORT_OF = {"person": "person", "title": "title", "place": "place", "country": "place", "actor": None}
+SORT_OF |= dict.fromkeys(["company", "organisation", "team", "school", "party"], "body")
+SORT_OF |= dict.fromkeys(["award", "work", "product", "project", "event", "thing"], "thing")
 _BODIES = ["company", "organisation", "team", "place", "country", "school"]
 
 
@@ -51,6 +55,7 @@ class Clause:
     as_office: bool = False  # "managed Leeds" is put as "served as manager of Leeds"
     cues: set[str] = field(default_factory=set)
     title: str | None = None
+    verb: str | None = None
 
 
 class Filler:
@@ -64,7 +69,9 @@ class Filler:
         if titled and has_verb and main.relation.key == OFFICE and "B" in slots:
             raise Unsuited
         main.as_office = has_verb and "B" in slots and not titled and self._as_office(main.relation)
-        anchor.as_office = "b" in slots and any(s.endswith("2") for s in slots) and self._as_office(anchor.relation)
+        anchor.as_office = (
+            "b" in slots and any(s.endswith("2") for s in slots) and self._as_office(anchor.relation)
+        )
         phrases: list[Phrase] = []
         for part in filter(str.strip, _MARKUP.split(frame)):
             if part[0] == "{":
@@ -114,7 +121,7 @@ class Filler:
             case "nth":
                 return [Phrase(rng.choice(_ORDINALS), Role.NTH)]
             case "who" if rng.random() < (0.8 if relation.holder in ("person", "actor") else 0.5):
-                return [Phrase("who")]
+                return [Phrase("what" if SORT_OF[relation.holder] == "thing" else "who")]
             case "what" if rng.random() < 0.3:
                 return [Phrase("who" if relation.target in ("person", "actor", "team") else "what")]
             case "who" | "what":
@@ -128,7 +135,7 @@ class Filler:
             case "thing" | "things":
                 thing = self._any(relation.things)
                 main.cues.add(thing)
-                return [Phrase(plural(thing) if slot == "things" else thing)]
+                return [Phrase(plural(thing) if slot == "things" else thing, known=0.02)]
         raise ValueError(f"Unknown slot {{{slot}}}")
 
     def _any(self, options: list[str]) -> str:
@@ -139,7 +146,11 @@ class Filler:
     def _verb(self, slot: str, clause: Clause, before: list[Phrase]) -> list[Phrase]:
         group, form = _VERB_SLOTS[slot]
         words = self.office if clause.as_office else clause.relation
-        if group != "do" and words.kind == "state" and (self.rng.random() < 0.15 or not getattr(words, group)):
+        if (
+            group != "do"
+            and words.kind == "state"
+            and (self.rng.random() < 0.15 or not getattr(words, group))
+        ):
             cue = self._any(words.do)
             phase = self.rng.choice(["start", "begin"] if group == "start" else ["stop", "finish"])
             verb = f"{phase} {inflect(cue, 'ing')}"
@@ -149,6 +160,7 @@ class Filler:
                 verb = getattr(words, group)[0]
         if words.key != OFFICE:
             clause.cues.add(cue)
+            clause.verb = verb
         if verb.split()[0] == "be" and slot == "done_by":
             raise Unsuited
         if verb.split()[0] == "be" and form == "base" and (not before or before[-1].text != "to"):
@@ -179,7 +191,10 @@ class Filler:
         kind = rng.choice(_BODIES) if is_office else clause.relation.target
         name = self._name(kind, target_role)
         joiner = Phrase(rng.choice(["of"] * 7 + ["at", "at", "for", "for", "from", "in", "on"]))
-        forms = [[*article, title, joiner, *name]] * 3 + [[*name, Phrase("'s"), title], [*article, name[-1], title]]
+        forms = [[*article, title, joiner, *name]] * 3 + [
+            [*name, Phrase("'s"), title],
+            [*article, name[-1], title],
+        ]
         return rng.choice(forms)
 
     def _name(self, kind: str, role: Role, bare: bool = False) -> list[Phrase]:
@@ -191,7 +206,9 @@ class Filler:
             parts = filter(str.strip, _MARKUP.split(name))
             fills = {"{place}": "country", "{demonym}": "demonym"}
             described = [
-                Phrase(rng.choice(self.names[fills[part]]), role, 0.7) if part in fills else Phrase(part, role)
+                Phrase(rng.choice(self.names[fills[part]]), role, 0.7)
+                if part in fills
+                else Phrase(part, role)
                 for part in parts
             ]
             return [Phrase("the"), *described]
@@ -200,5 +217,7 @@ class Filler:
             return [Phrase(rng.choice(_HONORIFICS) if rng.random() < 0.02 else ""), Phrase(name, role, 0.75)]
         if kind != "demonym" and rng.random() < 0.08:  # names are made of any words at all
             name = " ".join(rng.choices(self.names["noun"], k=rng.choice([1, 2]))).title()
+        elif kind != "demonym" and rng.random() < 0.06:
+            name = "".join(rng.choices(ascii_uppercase, k=rng.choice([2, 3, 3, 4])))
         takes_article = {"award": 0.8, "event": 0.9, "organisation": 0.7, "thing": 0.7}.get(kind, 0.2)
         return [Phrase("the" if not bare and rng.random() < takes_article else ""), Phrase(name, role, 0.68)]

@@ -10,6 +10,9 @@ from functools import cached_property
 from app.model.labels import CHOICES
 from training.reader.verbs import WORDINGS, inflect, lines_of, plural
 
+LIGHT_VERBS = frozenset(
+    {"have", "get", "be at", "be in", "be on", "be with", "go to"}
+)  # they name no relation
 _CHOICE = re.compile(r"\(([^()]*)\)")
 
 
@@ -44,6 +47,7 @@ class RelationWords:
     roles: list[str] = field(default_factory=list)
     turns: bool = False
     symmetric: bool = False
+    file: str = ""
 
     @cached_property
     def phrases(self) -> frozenset[str]:
@@ -65,8 +69,11 @@ def read_frames() -> Iterator[Wording]:
 
 
 def read_relations() -> dict[str, RelationWords]:
-    tables = (tomllib.loads(path.read_text("utf-8")) for path in sorted(WORDINGS.glob("relations/*.toml")))
-    return {key: RelationWords(key=key, **fields) for table in tables for key, fields in table.items()}
+    return {
+        key: RelationWords(key=key, file=path.stem, **fields)
+        for path in sorted(WORDINGS.glob("relations/*.toml"))
+        for key, fields in tomllib.loads(path.read_text("utf-8")).items()
+    }
 
 
 def read_names() -> dict[str, list[str]]:
@@ -87,9 +94,29 @@ class Dictionary:
         self.titles = [noun for noun in self.nouns if noun.endswith(("er", "or", "ist", "ian", "ant"))]
 
     def relation(self, rng: random.Random, kinds: list[str]) -> RelationWords:
+        return (self._named_by_a_verb if rng.random() < 0.7 else self._named_by_a_noun)(rng, kinds)
+
+    def _named_by_a_noun(self, rng: random.Random, kinds: list[str]) -> RelationWords:
+        noun = rng.choice(self.nouns)
+        return RelationWords(
+            key=noun,
+            kind="state",
+            family=noun,
+            holder=rng.choice(kinds),
+            target=rng.choice(kinds),
+            names=[noun, noun, f"has {noun}", f"in {noun}"],
+            inverse=[f"{noun} of"],
+            do=sorted(LIGHT_VERBS),
+            things=[noun],
+        )
+
+    def _named_by_a_verb(self, rng: random.Random, kinds: list[str]) -> RelationWords:
         verb = rng.choice(self.verbs)
         agent = inflect(verb, "ing").removesuffix("ing") + "er"
-        title, thing = rng.choice([agent, rng.choice(self.titles)]), rng.choice(self.nouns)
+        agents = [word for word in (agent, agent[:-2] + "or") if word in self.titles] or [agent] * (
+            rng.random() < 0.3
+        )
+        thing = rng.choice(self.nouns)
         verb += rng.choice(["", "", "", "", " at", " for", " to", " in", " with", " on"])
         past = inflect(verb, "past")
         return RelationWords(
@@ -99,8 +126,8 @@ class Dictionary:
             holder=rng.choice(["person", "person", *kinds]),
             target=rng.choice(kinds),
             names=[past, past, inflect(verb, "present"), f"{past} {thing}"],
-            inverse=[f"{inflect(verb, 'participle')} by", *[agent] * (title == agent)],
+            inverse=[f"{inflect(verb, 'participle')} by", *agents],
             do=[verb],
             things=[thing],
-            roles=[agent] * (title == agent),
+            roles=agents,
         )

@@ -3,17 +3,17 @@
 from typing import NamedTuple
 
 from app.answering.grounding.drafts import Draft
-from app.answering.grounding.outlines import UNREADABLE
 from app.answering.grounding.scene import Mention, Obstacle, Phrase, Scene
 from app.answering.grounding.search import Search
 from app.model.labels import Role
 
+_MOST_HARMLESS = 12.0
 _TIE = 0.05  # namesakes cost the same, but for rounding
 
 
 class Chosen(NamedTuple):
     draft: Draft
-    cost: float
+    doubt: float  # in nats
 
 
 class Ambiguity(NamedTuple):
@@ -22,27 +22,24 @@ class Ambiguity(NamedTuple):
 
 
 def choose(scene: Scene) -> Chosen | Ambiguity | Obstacle:
-    search = Search(scene, scene.parse.frames)
-    cost, best = search.next(scene.costs.ceiling) or (0.0, UNREADABLE)
-    if isinstance(best, Obstacle):
-        return _most_telling(best, search, cost)
+    costs, frames = scene.costs, scene.parse.frames
+    reach = costs.unsupported_reach if frames[0].choices["ask"] == "unsupported" else costs.frame_reach
+    search = Search(scene, [frame for frame in frames if frame.cost <= reach])
+    if (found := search.next(costs.most_doubt + _MOST_HARMLESS)) is None:
+        return search.obstacle
+    cost, best = found
+    # A surname in place of a full name, or a lack of facts, is no reason to doubt what the question means.
+    doubt = cost - best.harmless - sum(mention.group.cost for mention in best.mentions)
+    if doubt > costs.most_doubt:
+        return search.obstacle
     rivals = []
     while (tied := search.next(cost + _TIE)) is not None:
-        if isinstance(tied[1], Draft) and _values(tied[1]) != _values(best):
+        if _values(tied[1]) != _values(best):
             rivals.append(tied[1])
     for mention in best.mentions:
         if len(mention.group.entities) > 1 and (meant := _meanings(mention, rivals, search.exhausted)):
             return Ambiguity(mention.phrase, meant)
-    return Chosen(best, cost)
-
-
-def _most_telling(obstacle: Obstacle, search: Search, cost: float) -> Obstacle:
-    """Of refusals that are about as cheap, the one that blames the fewest words."""
-    tied = [obstacle]
-    while (other := search.next(cost + _TIE)) is not None:
-        if isinstance(other[1], Obstacle):
-            tied.append(other[1])
-    return min(tied, key=lambda o: len(o.unknown.places) if o.unknown else 100)
+    return Chosen(best, max(doubt, 0))
 
 
 def _meanings(mention: Mention, rivals: list[Draft], cut_short: bool) -> list[int]:

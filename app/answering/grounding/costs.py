@@ -11,10 +11,10 @@ FILE = "costs.json"
 
 @dataclass(frozen=True)
 class Costs:
-    # A refusal competes with the readings: it wins over any that costs this much more.
-    refusal: float = 4.0
-    unsupported: float = 1.0  # in its place, where the reader itself finds no reading for the question
-    ceiling: float = 10.0  # no reading may cost more
+    # When to refuse.
+    frame_reach: float = 3.0  # how far behind the reader's likeliest frame another may be
+    unsupported_reach: float = 1.0  # the same, where the likeliest is that there is no reading
+    most_doubt: float = 6.0  # the costs of a reading, apart from those of short names and missing facts
 
     # The facts' part. Together they stay small, so that a doubtful reading with facts cannot beat a
     # confident one without.
@@ -26,14 +26,17 @@ class Costs:
     match_bias: float = 2.0  # added to the reader's logit
     title_bias: float = 0.0  # in its place, where a title has to be a word for the relation
     known_title: float = 4.0  # that title is also a name in the graph
+    unsaid: float = 2.0  # a frame takes the relation to be unsaid, though the likeliest does not
     shared_words: float = 5.0  # added for sharing all the words of the name
     mismatch_limit: float = 3.0  # past this, the graph lacks the relation
     rank: float = 0.5  # for each nat behind the best-matching relation
     hint: float = 0.1  # the same, where the question does not say the relation
+    misfit: float = 0.7  # for each nat by which the answers would be of the wrong sort
     direction: float = 0.5  # the weight of the wording's direction, where the facts show it too
 
     # Mentions.
     recast: float = 1.5  # a mention plays another part than the reader gave it
+    dropped_name: float = 3.0  # or no part at all
     spare_word: float = 1.5  # "the Tate museum" for "Tate"
     other_anchor: float = 1.0  # the anchor is not of the main relation
     standing: float = 0.5  # the weight of an inferred office's crowd and rank

@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.answering.grounding.offices import principal_office, standing
+from app.answering.grounding.offices import is_annual, principal_office, standing
 from app.answering.grounding.outlines import UNREADABLE, Outline
 from app.answering.grounding.patterns import Context, Grounded, patterns
 from app.answering.grounding.scene import Mention, Obstacle, Scene
 from app.answering.outcome import Outcome
-from app.answering.reading import Ask, Compare, Edge, Filter, Occasion, Pattern, Reading, Slot, When
+from app.answering.picking import NEAREST
+from app.answering.reading import Ask, Compare, Edge, Filter, Occasion, Pattern, Pick, Reading, Slot, When
 from app.graph.graph import Kind, Side, link_of
 from app.graph.time import Precision
 
@@ -24,6 +25,7 @@ class Draft(NamedTuple):
     mentions: tuple[Mention, ...]
     anchor: Grounded | None = None
     outcome: Outcome | None = None
+    harmless: float = 0.0  # the part of its cost that is due to missing facts
 
 
 Step = Iterator[tuple[float, Draft | Obstacle]]
@@ -43,11 +45,18 @@ def with_main(scene: Scene, outline: Outline) -> Step:
     peer = outline.anchor and not outline.anchor.target and outline.anchor.holder
     peers = tuple(e for group in scene.groups(peer)[:1] for e in group.entities) if peer else ()
     witnesses = tuple(e for mention in among for e in mention.slot.entities) or (() if named else peers)
-    extra = scene.costs.wrong_kind * ~scene.any_has_link(witnesses)[np.arange(2 * len(scene.graph.relations)) ^ (end if among else 0)] if witnesses else 0.0
+    extra = (
+        scene.costs.wrong_kind
+        * ~scene.any_has_link(witnesses)[np.arange(2 * len(scene.graph.relations)) ^ (end if among else 0)]
+        if witnesses
+        else 0.0
+    )
     if witnesses and not among and (said or clause.title):
         extra = extra / 10  # the anchor may be of another relation
-    class_end = end if ask in _ASKS_FOR_ENTITIES else None
-    context = Context(scene.parse.main, said, extra, class_end, ask is Ask.COUNT, peers)
+    asked_end = end if ask in _ASKS_FOR_ENTITIES else None
+    context = Context(
+        scene.parse.main, said, extra, asked_end, ask is Ask.COUNT, peers, choices["mutual"] == "yes"
+    )
     for cost, main in patterns(scene, clause, context):
         if isinstance(main, Obstacle):
             yield cost, main
@@ -58,14 +67,31 @@ def with_main(scene: Scene, outline: Outline) -> Step:
             if asked:
                 continue
             chosen = _narrowed(scene, among, pattern, side)
-            slot = Slot(tuple(e for m in chosen for e in m.slot.entities), " or ".join(m.slot.label for m in chosen))
+            slot = Slot(
+                tuple(e for m in chosen for e in m.slot.entities), " or ".join(m.slot.label for m in chosen)
+            )
             pattern, main = pattern.with_slot(side, slot), main._replace(mentions=main.mentions + chosen)
         elif ask in _ASKS_FOR_ENTITIES and asked and _is_one_entity(main, asked):
-            if pattern.slot(side.other):
-                yield cost, UNREADABLE
+            if pattern.slot(side.other):  # "how many Oscars did she win" counts the times
+                times = Draft(
+                    outline,
+                    _reading(scene, outline, side, pattern, end)._replace(ask=Ask.TIMES),
+                    main,
+                    main.mentions,
+                )
+                yield cost, times if ask is Ask.COUNT else UNREADABLE
                 continue
             side, cost = side.other, cost + scene.costs.recast  # a name is not its own answer
-        yield cost, Draft(outline, _reading(outline, side, pattern), main, main.mentions)
+        yield (
+            cost,
+            Draft(
+                outline,
+                _reading(scene, outline, side, pattern, end),
+                main,
+                main.mentions,
+                harmless=main.harmless,
+            ),
+        )
 
 
 def _is_one_entity(main: Grounded, slot: Slot) -> bool:
@@ -93,23 +119,31 @@ def _narrowed(scene: Scene, among: tuple[Mention, ...], pattern: Pattern, side: 
             if (partners := scene.partners((entity,), pattern.relation, side))
             and not (other and partners.isdisjoint(other.entities))
         ] or mention.slot.entities
-        slot = scene.slot_of(fitting[0]) if len(fitting) == 1 else mention.slot._replace(entities=tuple(fitting))
+        slot = (
+            scene.slot_of(fitting[0]) if len(fitting) == 1 else mention.slot._replace(entities=tuple(fitting))
+        )
         narrowed.append(mention._replace(slot=slot))
     return tuple(narrowed)
 
 
-def _reading(outline: Outline, side: Side, main: Pattern) -> Reading:
-    choices = outline.frame.choices
+def _reading(scene: Scene, outline: Outline, side: Side, main: Pattern, end: int) -> Reading:
+    choices, when, pick = outline.frame.choices, outline.when, outline.pick
+    if scene.graph.relations[main.relation].kind is Kind.EVENT:
+        asks_who = choices["ask"] == Ask.ENTITY and not end and pick is Pick.UNSAID
+        if when is When.NOW:  # an event is over, so "who is the champion" means the latest
+            when, pick = When.EVER, Pick.LAST if asks_who else pick
+        elif asks_who and outline.anchor and when in NEAREST and is_annual(scene, main, side.other):
+            pick = NEAREST[when]
     return Reading(
         ask=Ask(choices["ask"]),
         side=side,
         main=main,
-        when=outline.when,
+        when=when,
         date=outline.date,
         edge=Edge(choices["edge"]),
         anchor_edge=Edge(choices["anchor_edge"]),
         occasion=Occasion(choices["occasion"]),
-        pick=outline.pick,
+        pick=pick,
         nth=outline.nth,
         unit=None if choices["unit"] == "none" else Precision(choices["unit"]),
         compare=Compare(choices["compare"]),
@@ -123,18 +157,31 @@ def with_anchor(scene: Scene, draft: Draft) -> Step:
         return
     said = draft.outline.frame.choices["anchor_said"] == "yes"
     extra = np.full(2 * len(scene.graph.relations), scene.costs.other_anchor)
-    extra[draft.main.link] = 0
+    # If only the anchor's relation is said, it is unlikely to be the main one too.
+    extra[draft.main.link] = scene.costs.other_anchor * 2 * (said and not draft.main.said)
     is_bare = not (said or clause.title or (clause.holder and clause.target))
     context = Context(scene.parse.anchor, said, extra, directed=not is_bare)
     for cost, anchor in patterns(scene, clause, context):
         if isinstance(anchor, Obstacle):
             yield cost, anchor
             continue
+        if anchor.pattern.relation == draft.main.pattern.relation:
+            anchor = anchor._replace(pattern=anchor.pattern._replace(mutual=draft.main.pattern.mutual))
         for more, reading in _completed(scene, draft.reading, anchor, is_bare):
-            yield cost + more, draft._replace(reading=reading, anchor=anchor, mentions=draft.mentions + anchor.mentions)
+            yield (
+                cost + more,
+                draft._replace(
+                    harmless=draft.harmless + anchor.harmless,
+                    reading=reading,
+                    anchor=anchor,
+                    mentions=draft.mentions + anchor.mentions,
+                ),
+            )
 
 
-def _completed(scene: Scene, reading: Reading, grounded: Grounded, is_bare: bool) -> Iterator[tuple[float, Reading]]:
+def _completed(
+    scene: Scene, reading: Reading, grounded: Grounded, is_bare: bool
+) -> Iterator[tuple[float, Reading]]:
     """Infers the slots that go unsaid: those of the anchor from the main fact, and the other way round."""
     main, anchor, given = reading.main, grounded.pattern, reading.side.other
     same_relation = anchor.relation == main.relation
@@ -144,10 +191,16 @@ def _completed(scene: Scene, reading: Reading, grounded: Grounded, is_bare: bool
             if (slot := main.slot(side)) and (own := _own_side(scene, slot, anchor.relation)) is not None:
                 yield 0.0, reading._replace(anchor=anchor.with_slot(own, slot))
         return
+    if not (main.subject or main.object) and not is_bare:  # "when it called at Riga, who owned her"
+        link = link_of(main.relation, given)
+        sides = [given] if same_relation else [grounded.holder, grounded.holder.other]
+        if fitting := [
+            slot for side in sides if (slot := anchor.slot(side)) and scene.any_has_link(slot.entities)[link]
+        ]:
+            main = main.with_slot(given, fitting[0])
+            reading = reading._replace(main=main)
     if len(named) == 2:
-        if same_relation and not (main.subject or main.object):
-            main = main.with_slot(given, anchor.slot(given))
-        yield 0.0, reading._replace(main=main, anchor=anchor)
+        yield 0.0, reading._replace(anchor=anchor)
         return
 
     (side,) = named
@@ -174,18 +227,28 @@ def _completed(scene: Scene, reading: Reading, grounded: Grounded, is_bare: bool
     in_order = reading.when in (When.BEFORE, When.AFTER)
     # A name that could be the answer is a peer, not a time: "who was mayor before Jones" asks when he was mayor.
     is_of_the_kind = is_bare and scene.any_has_link(slot.entities)[link_of(main.relation, reading.side)]
-    if (in_order and is_of_the_kind and main.slot(given)) or (peers and not (is_bare and same_relation and is_state)):
+    if (in_order and is_of_the_kind and main.slot(given)) or (
+        peers and not (is_bare and same_relation and is_state)
+    ):
         return
     if not (is_state and side is grounded.holder):  # an event, or a target's own time: "during the Gulf War"
         whole = reading.occasion is Occasion.EACH and in_order and side is not grounded.holder and is_state
-        cost = scene.costs.recast * (same_relation and bool(shared)) + scene.costs.recast * bool(is_of_the_kind)
+        cost = scene.costs.recast * (same_relation and bool(shared)) + scene.costs.recast * bool(
+            is_of_the_kind
+        )
+        if is_bare and not is_state and len(scene.facts(slot.entities, anchor.relation, side)) > 1:
+            cost += scene.costs.recast  # one who has done many things is not a time
         yield cost, reading._replace(anchor=anchor, occasion=Occasion.SPAN if whole else reading.occasion)
         return
     besides = shared.entities if same_relation and shared else ()
     if office := principal_office(scene, slot.entities, anchor.relation, side, reading.date, besides):
         # One serves under someone who has risen higher: Nixon's vice president, though Nixon was one too.
         if not peers or office.cost < standing(scene, besides[0], anchor.relation, side):
-            cost = scene.costs.other_anchor * same_relation * bool(shared) / 2 + scene.costs.standing * office.cost
+            cost = (
+                scene.costs.other_anchor * same_relation * bool(shared) / 2
+                + scene.costs.standing * office.cost
+            )
+            cost += scene.costs.recast * (in_order and is_bare)
             yield cost, reading._replace(anchor=anchor.with_slot(side.other, scene.slot_of(office.entity)))
 
 
@@ -200,9 +263,18 @@ def with_filter(scene: Scene, draft: Draft) -> Step:
         yield 0.0, draft
         return
     unknown = Obstacle(f'"{scene.text(phrase)}" is not a name in this graph.', phrase)
-    yield 0.0, Obstacle(f'The graph does not connect "{scene.text(phrase)}" with the rest.') if scene.groups(phrase) else unknown
+    yield (
+        0.0,
+        Obstacle(f'The graph does not connect "{scene.text(phrase)}" with the rest.')
+        if scene.groups(phrase)
+        else unknown,
+    )
     for group in scene.groups(phrase)[:4]:
-        slot = scene.slot_of(group.entities[0]) if len(group.entities) == 1 else Slot(group.entities, scene.text(phrase))
+        slot = (
+            scene.slot_of(group.entities[0])
+            if len(group.entities) == 1
+            else Slot(group.entities, scene.text(phrase))
+        )
         for link in np.flatnonzero(scene.any_has_link(group.entities))[:12].tolist():
             relation, own = link // 2, Side(link % 2)
             described = list(scene.partners(group.entities, relation, own))[:500]
@@ -211,5 +283,9 @@ def with_filter(scene: Scene, draft: Draft) -> Step:
                 if has_link[link_of(reading.main.relation, side)]:
                     condition = Filter(side, Pattern(relation).with_slot(own, slot))
                     mentions = (*draft.mentions, Mention(phrase, group, slot))
-                    cost = group.cost + 0.2 * (side is not reading.side)
+                    cost = (
+                        group.cost
+                        + 0.2 * (side is not reading.side)
+                        + scene.costs.recast * (relation == reading.main.relation)
+                    )
                     yield cost, draft._replace(reading=reading._replace(filter=condition), mentions=mentions)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from app.answering.grounding.scene import Scene
+from app.answering.reading import Pattern
 from app.graph.graph import END_LAST, START_FIRST, Ints, Kind, Side
 from app.graph.time import FOREVER, Period
 
@@ -18,14 +19,21 @@ class Office(NamedTuple):
 
 
 def principal_office(
-    scene: Scene, holders: tuple[int, ...], relation: int, side: Side, date: Period | None, besides: tuple[int, ...] = ()
+    scene: Scene,
+    holders: tuple[int, ...],
+    relation: int,
+    side: Side,
+    date: Period | None,
+    besides: tuple[int, ...] = (),
 ) -> Office | None:
     """Of the targets that `holders`, on `side`, have had."""
     facts = scene.facts(holders, relation, side)
     if date and (then := (facts[:, START_FIRST] <= date.last) & (facts[:, END_LAST] >= date.first)).any():
         facts = facts[then]
     targets, days = facts[:, side.other.column], _days(facts, scene.as_of)
-    held = {e: int(days[targets == e].sum()) for e in dict.fromkeys(targets[-200:].tolist()) if e not in besides}
+    held = {
+        e: int(days[targets == e].sum()) for e in dict.fromkeys(targets[-200:].tolist()) if e not in besides
+    }
     longest = sorted(held, key=held.__getitem__, reverse=True)[:_MOST_OFFICES]
     offices = [
         Office(standing(scene, entity, relation, side) + log(held[longest[0]] / held[entity]) / 4, entity)
@@ -40,7 +48,9 @@ def standing(scene: Scene, office: int, relation: int, side: Side) -> float:
     if not len(facts) or scene.graph.relations[relation].kind is Kind.EVENT:
         return 1.0
     dated = facts[facts[:, START_FIRST] > -FOREVER]
-    life = np.minimum(dated[:, END_LAST], scene.as_of).max() - dated[:, START_FIRST].min() if len(dated) else 1
+    life = (
+        np.minimum(dated[:, END_LAST], scene.as_of).max() - dated[:, START_FIRST].min() if len(dated) else 1
+    )
     crowd = max(_days(facts, scene.as_of).sum() / max(life, 1), 1)
     holders = list(dict.fromkeys(facts[:, side.column].tolist()))[-_MOST_HOLDERS:]
     careers = scene.facts(holders, relation, side)
@@ -48,6 +58,15 @@ def standing(scene: Scene, office: int, relation: int, side: Side) -> float:
     last_offices = dict(careers[:, [side.column, side.other.column]].tolist())
     crowned = sum(last == office for last in last_offices.values())
     return log(crowd) - log((crowned + 0.5) / (len(holders) + 2))
+
+
+def is_annual(scene: Scene, pattern: Pattern, side: Side) -> bool:
+    """Whether the events of the entity on `side` come round with the years, as a prize's do: it is held in turn."""
+    slot = pattern.slot(side)
+    if slot is None:
+        return True  # "who won after her" can only mean the same prize
+    gaps = np.diff(np.unique(scene.facts(slot.entities, pattern.relation, side)[:, START_FIRST])) / 365.25
+    return len(gaps) > 2 and bool(np.mean((gaps > 0.5) & (np.abs(gaps - gaps.round()) < 0.2)) > 0.7)
 
 
 def _days(facts: Ints, as_of: int) -> np.ndarray:

@@ -7,9 +7,10 @@ from operator import or_
 from typing import NamedTuple
 
 from app.answering.frames import Frame
-from app.answering.grounding.scene import Obstacle, Phrase, Scene
+from app.answering.grounding.scene import WHOLE_NAME, Obstacle, Phrase, Scene
 from app.answering.reading import Ask, Pick, When
 from app.graph.time import Period
+from app.language.linking import QUALIFIERS
 from app.language.masking import NAME
 from app.language.stretches import ordinal_value
 from app.language.words import JOINERS
@@ -19,7 +20,7 @@ UNREADABLE = Obstacle(
     "This is not a question that can be read. Ask who or what at a time, when, before or after, "
     "first or last, how many, how long, or whether."
 )
-_NAME, _RELATION, _FILTER, _ANCHOR = range(4)  # what a phrase about the target may turn out to be
+_NAME, _RELATION, _FILTER, _OTHER = range(4)  # what a phrase about the target may turn out to be
 _MOST_PHRASES = 4
 
 
@@ -59,15 +60,14 @@ def outlines(scene: Scene, frame: Frame) -> Iterator[tuple[float, Outline | Obst
     phrases, choices = phrases_of(scene, frame), frame.choices
     date = _date(scene)
     nths = [ordinal_value(scene.text(phrase)) for phrase in phrases.get(Role.NTH, ())]
-    dropped = [word for word, role in zip(scene.words, frame.roles, strict=True) if word.text == NAME and not role]
     if isinstance(date, Obstacle):
         yield 0.0, date
         return
     if choices["ask"] == "unsupported" or len(nths) > 1 or None in nths:
-        yield scene.costs.unsupported - scene.costs.refusal, UNREADABLE
+        yield 0.0, UNREADABLE
         return
     nth = nths[0] or 1 if nths else 1
-    left_out = len(dropped) * scene.costs.recast
+    left_out = _cost_of_leaving_out(scene, frame)
     among = phrases.get(Role.AMONG, [])
     for cost, main, anchor, filter_ in _clauses(scene, phrases, choices):
         when = _when(frame, date, anchor is not None)
@@ -75,9 +75,25 @@ def outlines(scene: Scene, frame: Frame) -> Iterator[tuple[float, Outline | Obst
         if nth > 1 and pick in (Pick.UNSAID, Pick.ALL):
             pick = Pick.LAST if when is When.BEFORE else Pick.FIRST
         if when is None:
-            yield cost, Obstacle(f'The question does not say {choices["when"].replace("_", " ")} what or when.')
+            yield (
+                cost,
+                Obstacle(f"The question does not say {choices['when'].replace('_', ' ')} what or when."),
+            )
         else:
             yield cost + left_out, Outline(frame, main, anchor, filter_, among, when, date, pick, nth)
+
+
+def _cost_of_leaving_out(scene: Scene, frame: Frame) -> float:
+    """A frame must not get round an unknown name or relation by ignoring it."""
+    likeliest = scene.parse.frames[0]
+    dropped = (
+        scene.question[word.start : word.end]
+        for word, role, likely in zip(scene.words, frame.roles, likeliest.roles, strict=True)
+        if not role and not word.date and (likely or word.text == NAME)
+    )
+    drops_name = not all(scene.parse.matcher.is_relation_wording(text, or_noun=True) for text in dropped)
+    drops_relation = (likeliest.choices["said"], frame.choices["said"]) == ("yes", "no")
+    return scene.costs.dropped_name * drops_name + scene.costs.unsaid * drops_relation
 
 
 def _date(scene: Scene) -> Period | Obstacle | None:
@@ -88,11 +104,13 @@ def _date(scene: Scene) -> Period | Obstacle | None:
     texts = [word.text.lower() for word in scene.words]
     link = set(texts[places[0] + 1 : places[1]])
     is_list = link & {"and", "or", ",", "&"} and not {"between", "after", "since"} & set(texts[: places[0]])
-    if len(dates) > 2 or is_list:
+    first, last = min(dates), max(dates)
+    if len(dates) > 2 or (is_list and first.last + 1 != last.first):
         return Obstacle("The question names several dates. Ask about one, or about the time between two.")
-    first, last = sorted(dates)
     excludes_first, excludes_last = texts[places[0] - 1] == "after", "before" in link
-    return Period(first.last + 1 if excludes_first else first.first, last.first - 1 if excludes_last else last.last)
+    return Period(
+        first.last + 1 if excludes_first else first.first, last.first - 1 if excludes_last else last.last
+    )
 
 
 def _when(frame: Frame, date: Period | None, has_anchor: bool) -> When | None:
@@ -112,41 +130,94 @@ def _clauses(
 ) -> Iterator[tuple[float, Clause, Clause | None, Phrase | None]]:
     """The reader cannot know whether a graph has "Mayor of Leeds", or "Mayor" and "Leeds", or "mayor of"."""
     holder, anchor_holder = (_joined(phrases.get(role, [])) for role in (Role.HOLDER, Role.ANCHOR_HOLDER))
-    main_parts = [p for role in (Role.TITLE, Role.TARGET, Role.FILTER) for p in phrases.get(role, ())]
-    anchor_parts = [p for role in (Role.ANCHOR_TITLE, Role.ANCHOR_TARGET) for p in phrases.get(role, ())]
+    main_parts, anchor_parts = (
+        [part for role in roles for phrase in phrases.get(role, ()) for part in _parts(scene, phrase)]
+        for roles in ((Role.TITLE, Role.TARGET, Role.FILTER), (Role.ANCHOR_TITLE, Role.ANCHOR_TARGET))
+    )
     if holder and main_parts and choices["side"] == "holder" and choices["ask"] in (Ask.ENTITY, Ask.COUNT):
         main_parts.append(holder)  # it is not its own answer: "how many deputies did Lincoln have"
         holder = None
     if max(len(main_parts), len(anchor_parts)) > _MOST_PHRASES:
         return
-    may_anchor = not anchor_holder and not anchor_parts and len(main_parts) > 1
-    for cost, main in _uses(scene, main_parts, True, may_anchor):
+    # A second name beside the target may be whose it is ("Reagan's deputy"), or the holder misread.
+    as_holder = not holder and (choices["side"] == "target" or choices["ask"] not in (Ask.ENTITY, Ask.COUNT))
+    has_room = as_holder or not (anchor_holder or anchor_parts)
+    for cost, main in _uses(scene, main_parts, True, has_room and len(main_parts) > 1):
+        if main[_FILTER] and not main[_NAME] and main[_FILTER].role is not Role.FILTER:
+            continue
+        own, other = (main[_OTHER], None) if as_holder else (holder, main[_OTHER])
         for more, uses in _uses(scene, anchor_parts, False, False):
-            anchor = Clause(anchor_holder or main[_ANCHOR], uses[_NAME], uses[_RELATION])
-            clause = Clause(holder, main[_NAME], main[_RELATION])
+            anchor = Clause(anchor_holder or other, uses[_NAME], uses[_RELATION])
+            clause = Clause(own, main[_NAME], main[_RELATION])
             yield cost + more, clause, anchor if any(anchor) else None, main[_FILTER]
 
 
+def _parts(scene: Scene, phrase: Phrase) -> list[Phrase]:
+    """A phrase that is no name as a whole may be two: "physics | laureate", "Ohio | senate"."""
+    if len(phrase.places) > 1 and not scene.groups(phrase):
+        for cut in range(len(phrase.places) - 1, 0, -1):
+            first, rest = Phrase(phrase.role, phrase.places[:cut]), Phrase(phrase.role, phrase.places[cut:])
+            is_title = phrase.role in (Role.TITLE, Role.ANCHOR_TITLE)
+            if (
+                is_title
+                and not QUALIFIERS.intersection(scene.text(first).lower().split())
+                and scene.groups(first)
+            ):
+                return [rest, first._replace(role=Role(phrase.role - 1))]  # its target
+            if (
+                not is_title
+                and scene.groups(first)
+                and (scene.groups(rest) or scene.parse.matcher.is_relation_wording(scene.text(rest)))
+            ):
+                return (
+                    [first, rest]
+                    if all(
+                        scene.groups(p)[:1] and scene.groups(p)[0].cost <= WHOLE_NAME for p in (first, rest)
+                    )
+                    or not scene.groups(rest)
+                    else [phrase]
+                )
+    return [phrase]
+
+
 def _uses(
-    scene: Scene, parts: list[Phrase], may_filter: bool, may_anchor: bool
+    scene: Scene, parts: list[Phrase], may_filter: bool, may_be_other: bool
 ) -> Iterator[tuple[float, list[Phrase | None]]]:
     recast, options = scene.costs.recast, []
     for part in parts:
         is_title = part.role in (Role.TITLE, Role.ANCHOR_TITLE)
-        costs = {_NAME: recast * (part.role is Role.HOLDER or (part.role is Role.FILTER and len(parts) == 1))}
-        if scene.parse.matcher.is_relation_wording(scene.text(part)):
-            costs[_RELATION] = 0.0 if is_title else recast / 2
-        elif is_title and all(scene.words[at].text != NAME for at in part.places):
-            costs[_RELATION] = scene.costs.known_title * bool(scene.groups(part))
+        costs = {_NAME: recast * {Role.HOLDER: 1, Role.FILTER: 0.3 * (len(parts) == 1)}.get(part.role, 0)}
+        if (as_relation := _cost_as_relation(scene, part, is_title)) is not None:
+            costs[_RELATION] = as_relation
         if may_filter and (len(parts) > 1 or part.role is Role.FILTER):
             costs[_FILTER] = recast * {Role.FILTER: 0.3, Role.TITLE: 1.5}.get(part.role, 0.8)
-        if may_anchor and not is_title:
-            costs[_ANCHOR] = recast
+        if may_be_other and not is_title:
+            costs[_OTHER] = recast
         options.append(costs.items())
     for chosen in product(*options):
-        uses = [[part for part, (use, _) in zip(parts, chosen, strict=True) if use == wanted] for wanted in range(4)]
-        if len(uses[_ANCHOR]) < 2:
+        uses = [
+            [part for part, (use, _) in zip(parts, chosen, strict=True) if use == wanted]
+            for wanted in range(4)
+        ]
+        if len(uses[_OTHER]) < 2:
             yield sum(cost for _, cost in chosen), [_joined(same) for same in uses]
+
+
+def _cost_as_relation(scene: Scene, part: Phrase, is_title: bool) -> float | None:
+    """None if the phrase cannot be a mere word for the relation."""
+    texts, matcher = [scene.words[at].text for at in part.places], scene.parse.matcher
+    if matcher.is_relation_wording(scene.text(part)):
+        return 0.0 if is_title else scene.costs.recast / 2
+    if NAME in texts:
+        return None
+    if is_title:
+        return scene.costs.known_title * bool(scene.groups(part))
+    is_generic = len(texts) == 1 and texts[0].islower() and scene.words[part.places[0] - 1].text == "the"
+    return (
+        scene.costs.recast
+        if is_generic and scene.linker.is_word(texts[0]) and not scene.groups(part)
+        else None
+    )
 
 
 def _joined(phrases: list[Phrase]) -> Phrase | None:

@@ -13,10 +13,11 @@ from app.graph.graph import Graph, Ints, Side
 from app.graph.neighbourhood import Neighbourhood
 from app.language.linking import Group, Linker
 from app.language.masking import NAME, Word
-from app.language.words import JOINERS
+from app.language.words import JOINERS, stem
 from app.model.labels import Role
 
-_WHOLE_NAME = 0.3  # a group this cheap has no word of the name missing
+WHOLE_NAME = 0.3  # a group this cheap has no word of the name missing
+_WORD_BESIDE = 0.7
 
 
 class Phrase(NamedTuple):
@@ -52,6 +53,7 @@ class Scene:
     costs: Costs
     as_of: int
     wanted: frozenset[int] = frozenset()  # entities that the asker gave, but that no words spell
+    breadth: int = 8  # how many groups of a mention, and links of a clause, are tried
     _groups: dict[tuple[int, ...], list[Group]] = field(default_factory=dict)
     _links: dict[int, np.ndarray] = field(default_factory=dict)
 
@@ -67,7 +69,8 @@ class Scene:
 
     def groups(self, phrase: Phrase) -> list[Group]:
         if phrase.places not in self._groups:
-            self._groups[phrase.places] = self._link(phrase) or self._link_without_spare_word(phrase)
+            groups = self._link(phrase) or self._link_without_spare_word(phrase)
+            self._groups[phrase.places] = self._with_word_beside(phrase, groups) if groups else groups
         return self._groups[phrase.places]
 
     def has_link(self, entity: int) -> np.ndarray:
@@ -96,7 +99,10 @@ class Scene:
         assert pattern.subject and pattern.object
         ends = {Side.SUBJECT: pattern.subject.entities, Side.OBJECT: pattern.object.entities}
         near = min(Side, key=lambda side: self.graph.degree(ends[side][0]))
-        return not self.partners(ends[near], pattern.relation, near).isdisjoint(ends[near.other])
+        sides = Side if pattern.mutual else [near]
+        return any(
+            not self.partners(ends[near], pattern.relation, s).isdisjoint(ends[near.other]) for s in sides
+        )
 
     def slot_of(self, entity: int) -> Slot:
         return Slot((entity,), self.graph.labels[entity])
@@ -110,14 +116,43 @@ class Scene:
         groups = self.linker.link(self.text(phrase))
         if fixed or self.wanted:
             wanted = self.wanted.union(fixed)
-            chosen = [g._replace(entities=kept) for g in groups if (kept := tuple(wanted.intersection(g.entities)))]
+            chosen = [
+                g._replace(entities=kept) for g in groups if (kept := tuple(wanted.intersection(g.entities)))
+            ]
             return chosen if chosen or fixed else groups
+        return groups
+
+    def _with_word_beside(self, phrase: Phrase, groups: list[Group]) -> list[Group]:
+        """The reader may leave out a word that the graph knows to belong: "the medicine Nobel"."""
+        roles, names, places = self.parse.frames[0].roles, self.linker.names, phrase.places
+        after = places[-1] + 1 + (places[-1] + 1 < len(roles) and self.words[places[-1] + 1].text == "'s")
+        for at in (places[0] - 1, after):
+            word = self.words[at].text.lower() if 0 <= at < len(roles) and not roles[at] else ""
+            if (
+                len(word) > 3
+                and word not in JOINERS
+                and stem(word) in names.by_stem
+                and not self.parse.matcher.is_relation_wording(word)
+            ):
+                longer = [
+                    g
+                    for g in self._link(phrase | Phrase(phrase.role, (at,)))
+                    if g.cost <= groups[0].cost + 1.5
+                ]
+                if longer:
+                    shorter = [g._replace(cost=max(g.cost, longer[0].cost) + _WORD_BESIDE) for g in groups]
+                    return sorted(longer + shorter)
         return groups
 
     def _link_without_spare_word(self, phrase: Phrase) -> list[Group]:
         last = self.words[phrase.places[-1]].text
         is_title = phrase.role in (Role.TITLE, Role.ANCHOR_TITLE)
-        if len(phrase.places) < 2 or is_title or last == NAME or not (last.islower() and self.linker.is_word(last)):
+        if (
+            len(phrase.places) < 2
+            or is_title
+            or last == NAME
+            or not (last.islower() and self.linker.is_word(last))
+        ):
             return []
         groups = self._link(Phrase(phrase.role, phrase.places[:-1]))
-        return [g._replace(cost=g.cost + self.costs.spare_word) for g in groups if g.cost <= _WHOLE_NAME]
+        return [g._replace(cost=g.cost + self.costs.spare_word) for g in groups if g.cost <= WHOLE_NAME]

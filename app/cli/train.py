@@ -1,0 +1,63 @@
+"""`tsqa train`"""
+
+from dataclasses import replace
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+class Part(StrEnum):
+    READER = "reader"
+    EMBEDDINGS = "embeddings"
+
+
+def train(
+    model: Annotated[Path, typer.Argument(metavar="DIR", help="A model directory.")],
+    questions: Annotated[
+        Path | None, typer.Option(help="Questions with their answers. Else they are made from the graph.")
+    ] = None,
+    only: Annotated[Part | None, typer.Option(help="Train just this part.")] = None,
+    config: Annotated[Path | None, typer.Option(help="A TOML file of settings for the embeddings.")] = None,
+    seed: Annotated[int | None, typer.Option(min=0, help="0 by default.")] = None,
+) -> None:
+    """Add the embeddings; with --questions, also adapt the reader. After a kill, run it again to resume."""
+    from app.errors import InputError
+    from app.graph.directory import ModelDirectory
+    from app.settings import Settings
+
+    directory, settings = ModelDirectory(model), Settings()
+    directory.graph()  # a bad directory is refused before torch is imported
+    if only is Part.READER and questions is None:
+        raise InputError("The reader learns from questions with answers. Give them with --questions.")
+
+    from accelerate import PartialState
+
+    from app.answering.pipeline import Pipeline
+    from training.adaptation import adapt_reader
+    from training.embeddings import Config, train_embeddings
+    from training.linked import linked_examples
+    from training.questions import read_questions
+
+    options = Config.read(config) if config else Config()
+    options = options if seed is None else replace(options, seed=seed)
+    labelled = read_questions(questions) if questions else None
+    processes = PartialState(cpu=settings.device == "cpu" or not _has_gpu())
+    if labelled and only is not Part.EMBEDDINGS:
+        if processes.num_processes > 1:
+            raise InputError(
+                "The reader trains in one process. Run --only reader first, then launch --only embeddings."
+            )
+        adapt_reader(directory, labelled, settings, options.seed)
+    if only is not Part.READER:
+        examples = linked_examples(Pipeline.open(model, settings), labelled) if labelled else None
+        train_embeddings(directory, examples, options, settings.device)
+    if processes.is_main_process:
+        typer.echo(f"Trained {model}")
+
+
+def _has_gpu() -> bool:
+    import torch
+
+    return torch.cuda.is_available()
