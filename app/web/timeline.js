@@ -6,6 +6,7 @@ import { counted, interval } from "./format.js";
 import { fewLanes, grouped, rankedLanes } from "./lanes.js";
 
 const SOURCES = { question: "from the question", facts: "from the facts", embedding: "estimated by the model" };
+const LETTER_SHARE = 0.018; // of a phone's axis, in a caption
 
 export function timelineCard(reply) {
   const { subgraph, estimated_time: estimate } = reply;
@@ -70,14 +71,17 @@ function bar(fact, axis) {
   return element(`span.bar.${classes.filter(Boolean).join(".")}`, { ...axis.place(fact), role: "img", title });
 }
 
-/** The dates stand on the side of the bars that has more room; over decades, years are enough. */
+/** The dates stand beside the bars, or under them where they would hide one. Over decades, years are enough. */
 function caption(lane, drawn, axis) {
   const shortened = (iso) => (axis.decades ? iso?.match(/^-?\d+/)[0] : iso);
   const dates = ({ start, end }) => interval({ start: shortened(start), end: shortened(end) });
   const told = drawn.filter(({ role }) => role === lane.role).sort((a, b) => a.from - b.from);
+  if (!told.length) return element("span.when", { "--to": 0 }, element("span", {}, dates(lane)));
   const text = told.length > (axis.decades ? 2 : 1) ? `${told.length} shown` : told.map(dates).join(", ");
-  const from = Math.min(1, ...told.map((fact) => axis.share(fact.from)));
-  const to = Math.max(0, ...told.map((fact) => axis.share(fact.to)));
-  const side = from <= 1 - to || !told.length ? "after" : "before";
-  return element(`span.when.${side}`, { "--from": from, "--to": to }, element("span", {}, text || dates(lane)));
+  const [from, to] = [axis.share(told[0].from), axis.share(Math.max(...told.map((fact) => fact.to)))];
+  const room = (text.length + 1) * LETTER_SHARE;
+  const clear = (left, right) =>
+    left >= 0 && right <= 1 && drawn.every((fact) => axis.share(fact.to) <= left || axis.share(fact.from) >= right);
+  const side = clear(to, to + room) ? "after" : clear(from - room, from) ? "before" : "under";
+  return element(`span.when.${side}`, { "--from": from, "--to": to }, element("span", {}, text));
 }
