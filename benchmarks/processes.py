@@ -22,7 +22,7 @@ def free_port() -> int:
         return listener.getsockname()[1]
 
 
-def wait_until(condition: Callable[[], object], seconds: float = 180) -> None:
+def wait_until(condition: Callable[[], object], seconds: float = 60) -> None:
     deadline = time.monotonic() + seconds
     while not condition():
         if time.monotonic() > deadline:
@@ -52,7 +52,7 @@ class Listener:
             self._command, env=self._environment, stdout=self._log, stderr=self._log
         )
         try:
-            wait_until(self._listens)
+            wait_until(self._listens, 300)  # the first start downloads and exports the encoder
         except BaseException:
             self.stop()
             raise

@@ -22,7 +22,7 @@ FACT = _BUSH | {"ongoing": False, "subject_id": "George W. Bush", "object_id": _
 ENTITY = {
     "id": "Barack Obama",
     "label": "Barack Obama",
-    "description": "represented party: Democratic Party (2009–2017)",
+    "description": "position held: President of the United States (2009–2017)",
 }
 _PRESIDENT = {
     "id": _OFFICE["object"],

@@ -1,7 +1,6 @@
 """The routes for whoever runs the service."""
 
 from fastapi import FastAPI, Response
-from fastapi.responses import PlainTextResponse
 from prometheus_client import CONTENT_TYPE_LATEST
 
 from app.api import metrics
@@ -21,7 +20,9 @@ def add_operation_routes(app: FastAPI, model: LiveModel) -> None:
         """The model is loaded, and on which device. Until then the server takes no connection."""
         return Readiness(status="ready", device=model.pipeline.device)
 
-    @app.get("/metrics", response_class=PlainTextResponse, responses=problems(), tags=["operations"])
+    sample = {"content": {"text/plain": {"example": 'tsqa_reloads_total{result="loaded"} 1.0'}}}
+
+    @app.get("/metrics", response_class=Response, responses={200: sample, **problems()}, tags=["operations"])
     def prometheus_metrics() -> Response:
         """Prometheus metrics, summed over the workers."""
         return Response(metrics.exposition(), media_type=CONTENT_TYPE_LATEST)
