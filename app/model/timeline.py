@@ -59,7 +59,7 @@ class Timeline:
 
 
 def sure_days(facts: Ints) -> Ints:
-    """(n, 2): each fact's first and last day. With one end unknown, only the other; with no date, -FOREVER."""
+    """(n, 2): each fact's first and last day. With one end unknown, only the other; undated, -FOREVER."""
     starts, ends = facts[:, START_LAST] < FOREVER, facts[:, END_LAST] < FOREVER
     ongoing = facts[:, END_FIRST] == FOREVER
     first = np.where(starts, facts[:, START_FIRST], facts[:, END_FIRST])
@@ -70,7 +70,6 @@ def sure_days(facts: Ints) -> Ints:
 def _granularity(ends: Ints, limit: int) -> Precision:
     """The finest unit that most dates are known to and that spans all but outliers in `limit` steps."""
     early, late = np.percentile(ends[:, 0], [1, 99])
-    usual_length = np.median(ends[:, 1] - ends[:, 0] + 1)
-    span = late - early
-    fitting = (unit for unit, days in _LONGEST.items() if usual_length <= days and span <= limit * days)
+    usual = np.median(ends[:, 1] - ends[:, 0] + 1)
+    fitting = (unit for unit, days in _LONGEST.items() if usual <= days and late - early <= limit * days)
     return next(fitting, Precision.YEAR)

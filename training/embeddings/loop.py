@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,6 +11,7 @@ import torch
 from accelerate import Accelerator
 from rich.console import Console
 from rich.progress import Progress, TextColumn
+from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 from torch import Tensor
 
@@ -78,7 +80,7 @@ class Loop:
 
     def _restore(self, state: dict[str, Tensor]) -> int:
         done = 0
-        if self.snapshot.exists():
+        with suppress(FileNotFoundError, SafetensorError):  # a power cut can leave half a snapshot
             saved = load_file(self.snapshot)
             done = int(saved["done"])
             for name, tensor in state.items():
