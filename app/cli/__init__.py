@@ -15,7 +15,6 @@ cli = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-cli.callback()(lambda: None)
 for command in (build.build, train.train, serve.serve, ask.ask, evaluate.evaluate, export.export):
     cli.command()(command)
 

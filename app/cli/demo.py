@@ -1,15 +1,11 @@
-"""Model directories that the user did not have to build: the demo's, and that of a table served as it is.
+"""Model directories that the user did not have to build: the demo's, and that of a table served as it is."""
 
-They are made in a child process, so that the server is not left holding Polars and torch.
-"""
-
+import fcntl
 import hashlib
 import os
-from collections.abc import Callable
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
+import subprocess
+import sys
 from pathlib import Path
-from typing import Any, TypeVar
 
 import typer
 
@@ -19,25 +15,26 @@ from app.settings import SHIPPED, Settings
 FACTS = SHIPPED / "demo" / "facts.csv"
 ALIASES = SHIPPED / "demo" / "aliases.csv"
 
-Result = TypeVar("Result")
-
 
 def demo_directory(settings: Settings, *, trained: bool = False) -> Path:
     """Built into the user's cache folder on first use. With `trained`, it has embeddings too."""
     path = settings.cache_dir / f"demo-{_digest(FACTS.read_bytes() + ALIASES.read_bytes())}"
     directory = ModelDirectory(path)
     if directory.stamp() is None:
-        _in_child(_build, FACTS, path, ALIASES)
+        _run("build", FACTS, "--aliases", ALIASES, "--out", path, quiet=True)
     if trained and directory.part("embeddings") is None:
-        typer.echo("Training the demo's embeddings. This happens once.", err=True)
-        _in_child(_train, path, settings.device)
+        with path.with_suffix(".lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)  # of two servers that start together, one trains
+            if directory.part("embeddings") is None:
+                typer.echo("Training the demo's embeddings. This happens once.", err=True)
+                _run("train", path)
     return path
 
 
 def table_directory(table: Path, settings: Settings) -> Path:
     """Built afresh each time, in a place of this table's own, so that its edits are kept."""
     path = settings.cache_dir / f"table-{_digest(os.fsencode(table.resolve()))}"
-    typer.echo(f"{_in_child(_build, table, path)}Built {path}", err=True)
+    _run("build", table.absolute(), "--out", path)
     return path
 
 
@@ -45,18 +42,9 @@ def _digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()[:12]
 
 
-def _in_child(job: Callable[..., Result], *arguments: Any) -> Result:
-    with ProcessPoolExecutor(1, get_context("spawn")) as child:
-        return child.submit(job, *arguments).result()
-
-
-def _build(table: Path, path: Path, aliases: Path | None = None) -> str:
-    from app.graph.building import Options, build
-
-    return build(table, path, Options(aliases=aliases)).text(most=10)
-
-
-def _train(path: Path, device: str) -> None:
-    from training.embeddings import train_embeddings
-
-    train_embeddings(ModelDirectory(path), device=device)
+def _run(*arguments: str | Path, quiet: bool = False) -> None:
+    """A tsqa command in a child process, so that the server is not left holding Polars and torch."""
+    # -P keeps an `app` package in the user's folder from being taken for this one.
+    command = [sys.executable, "-P", "-c", "from app.cli import main; main()", *map(str, arguments)]
+    if subprocess.run(command, stdout=subprocess.DEVNULL if quiet else sys.__stderr__).returncode:
+        raise typer.Exit(1)  # the child has said why

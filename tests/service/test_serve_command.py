@@ -65,3 +65,8 @@ def test_the_demo_is_built_once(tmp_path):
     stamp = directory.stamp()
     assert "Barack Obama" in directory.graph().labels
     assert ModelDirectory(demo_directory(settings)).stamp() == stamp
+
+
+def test_the_encoders_runtime_is_told_not_to_report_usage():
+    script = "import os, sys, app; print('onnxruntime' in sys.modules, os.environ['ORT_DISABLE_TELEMETRY'])"
+    assert subprocess.check_output([sys.executable, "-c", script], env={}, text=True) == "False 1\n"
