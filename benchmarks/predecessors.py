@@ -35,9 +35,9 @@ def main() -> None:
         parser.error(f"{arguments.table} has no {arguments.office!r}")
     office, config, started = offices[0], Config(), time.process_time()
     examples = [
-        (question, answers)
-        for question, answers, type_ in generate_questions(graph, config.questions.max_generated, config.seed)
-        if arguments.keep or not (type_ == "before_after" and office in question.entities)
+        each
+        for each in generate_questions(graph, config.questions.max_generated, config.seed)
+        if arguments.keep or not (each.type == "before_after" and office in each.question.entities)
     ]
     with TemporaryDirectory() as folder:
         fit_embeddings(graph, examples, config, Path(folder)).save(Path(folder))

@@ -127,6 +127,17 @@ def test_a_graph_without_any_date_still_trains(new_directory, write_config):
     assert estimator.when(graph.facts(graph.fact_numbers())) == [None]
 
 
+def test_labelled_questions_teach_their_own_wording(new_directory, write_config, town):
+    question, choir = (
+        MaskedQuestion("Where did [name] sing?", (town.entity_number("Ada"),)),
+        town.entity_number("Choir"),
+    )
+    directory = new_directory()
+    train_embeddings(directory, [(question, [choir])], Config.read(write_config(steps=30)), "cpu")
+    (estimate,) = Estimator(directory.part("embeddings"), town, "cpu").score([question])
+    assert (estimate.answers[0].value, round(estimate.answers[0].probability)) == (choir, 1)
+
+
 def test_questions_about_another_graph_are_refused(new_directory, write_config):
     with pytest.raises(InputError, match="None of the 1 questions"):
         train_embeddings(

@@ -31,6 +31,13 @@ def test_a_when_question_ranks_a_timestamp_first(estimator, town):
     assert estimate.answers[0].value == estimate.times[0].value == Period.of(2003)
 
 
+def test_the_unsaid_time_falls_in_the_answers_tenure(estimator, town):
+    entities = town.entity_number("Mayor"), town.entity_number("Dev")
+    (estimate,) = estimator.score([MaskedQuestion("Who was the [name] before [name]?", entities)])
+    assert town.labels[estimate.answers[0].value] == "Cleo"
+    assert estimate.times[0].value in set(map(Period.of, (2006, 2007, 2008)))
+
+
 def test_candidates_are_the_subgraph_under_one_softmax(estimator, town):
     (estimate,) = estimator.score([MaskedQuestion("When was [name]?", (town.entity_number("Fay"),))])
     assert {town.labels[candidate.value] for candidate in estimate.entities} == {"Fay", "Judge"}

@@ -14,7 +14,7 @@ def answers_to(graph, questions, word, *names):
     entities = set(map(graph.entity_number, names))
     return {
         tuple(a.iso() if isinstance(a, Period) else graph.labels[a] for a in answers)
-        for question, answers, _ in questions
+        for question, answers, *_ in questions
         if word in question.text and set(question.entities) == entities
     }
 
@@ -33,7 +33,7 @@ def test_all_five_types_are_generated_with_an_entity_for_each_placeholder(questi
         "time_join",
     }
     assert "Who was the [name] before [name]?" in {each.question.text for each in questions}
-    for question, _, _ in questions:
+    for question, *_ in questions:
         assert question.text.count(NAME) == len(question.entities)
         assert (DATE in question.text) == (question.date is not None)
 

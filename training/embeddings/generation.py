@@ -26,6 +26,7 @@ class Generated(NamedTuple):
     question: MaskedQuestion
     answers: Sequence[int | Period]
     type: str
+    times: Sequence[Period]  # when the answers held, if the question leaves that unsaid
 
 
 class _Draft(NamedTuple):
@@ -34,6 +35,7 @@ class _Draft(NamedTuple):
     answers: Sequence[int | Period]
     anchor: Sequence[int] = ()
     date: Period | None = None
+    times: Sequence[Period] = ()
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,14 @@ class _History:
 
     def who(self, chosen: Mask) -> list[int]:
         return np.unique(self.others[chosen]).tolist()
+
+    def spans(self, chosen: Mask) -> list[Period]:
+        return list(map(Period, self.starts[chosen].tolist(), self.ends[chosen].tolist()))
+
+    def asking_who(
+        self, type_: str, texts: wordings.Wordings, chosen: Mask, anchor: Sequence[int] = ()
+    ) -> _Draft:
+        return _Draft(type_, texts, self.who(chosen), anchor, times=self.spans(chosen)[:MOST_ANSWERS])
 
     def during(self, first: int, last: int) -> Mask:
         """Sharing only a hand-over day does not count, unless one of the two lasts just that day."""
@@ -93,7 +103,7 @@ class _Generator:
                 question = _filled(
                     self.random.choice(fitting), label, [given, other, *draft.anchor], draft.date
                 )
-                yield Generated(question, draft.answers, draft.type)
+                yield Generated(question, draft.answers, draft.type, draft.times)
 
     def _drafts(self, history: _History, other: int, first: int, last: int) -> Iterator[_Draft]:
         own, starts, ends = history.others == other, history.starts, history.ends
@@ -101,7 +111,7 @@ class _Generator:
         date = self.random.choice([self._step(day), Period.around(day, Precision.YEAR)])
         yield _Draft("simple_entity", wordings.AT_DATE, history.who(history.during(*date)), date=date)
 
-        spans = list(map(Period, starts[own].tolist(), ends[own].tolist()))
+        spans = history.spans(own)
         yield _Draft("simple_time", wordings.WHEN, spans)
         if own.all():
             yield _Draft("simple_time", wordings.WHEN_ALONE, spans)
@@ -111,9 +121,9 @@ class _Generator:
             yield _Draft("first_last", wordings.END, [self._step(end)])
         # Asked once for each history, or they would outnumber all the rest.
         if first == starts[0]:
-            yield _Draft("first_last", wordings.FIRST, history.who(starts == first))
+            yield history.asking_who("first_last", wordings.FIRST, starts == first)
         if first == starts[-1]:
-            yield _Draft("first_last", wordings.LAST, history.who(starts == first))
+            yield history.asking_who("first_last", wordings.LAST, starts == first)
 
         rivals = starts[~own]
         before, after = rivals.searchsorted(starts[own]) - 1, rivals.searchsorted(starts[own], side="right")
@@ -121,14 +131,14 @@ class _Generator:
             (wordings.BEFORE, before[before >= 0]),
             (wordings.AFTER, after[after < len(rivals)]),
         ):
-            yield _Draft("before_after", texts, history.who(~own & np.isin(starts, rivals[places])))
+            yield history.asking_who("before_after", texts, ~own & np.isin(starts, rivals[places]))
 
-        yield _Draft("time_join", wordings.ALONGSIDE, history.who(~own & history.during(first, last)))
+        yield history.asking_who("time_join", wordings.ALONGSIDE, ~own & history.during(first, last))
         for number in self._meanwhile(first, last):
             anchor = self.facts[number, [SUBJECT, OBJECT]].tolist()
             texts = wordings.DURING_EVENT if self.graph.degree(anchor[0]) == 1 else wordings.DURING_FACT
             if other not in anchor:
-                yield _Draft("time_join", texts, history.who(history.during(*self.days[number])), anchor)
+                yield history.asking_who("time_join", texts, history.during(*self.days[number]), anchor)
 
     def _meanwhile(self, first: int, last: int) -> list[int]:
         """A fact that held at some time from `first` to `last`, if a few tries find one."""

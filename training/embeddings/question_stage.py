@@ -16,13 +16,14 @@ from app.model.embedded_graph import ABSENT, EmbeddedGraph
 from app.model.question_encoder import QuestionEncoder
 from app.model.question_model import Grounding, QuestionModel
 from app.model.tcomplex import TComplEx
-from app.model.timeline import Longs
+from app.model.timeline import Longs, Timeline
 from training.embeddings.antonyms import contrasts
 from training.embeddings.config import QuestionConfig
+from training.embeddings.generation import Generated
 from training.embeddings.loop import Loop
 from training.embeddings.losses import answer_loss, contrast_loss, order_loss
 
-Example = tuple[MaskedQuestion, Sequence[int | Period]]  # answers are graph numbers or times
+Example = tuple[MaskedQuestion, Sequence[int | Period]] | Generated  # answers are graph numbers or times
 
 WARM_UP = 0.05  # of the steps; the learning rate then falls to zero
 
@@ -34,17 +35,19 @@ class Lesson(NamedTuple):
     grounding: Grounding
     entities: Longs
     steps: Longs
+    unsaid: Longs  # the steps that t_q should fall on; empty if that is not known
 
 
 def lessons_from(examples: Sequence[Example], embedded: EmbeddedGraph) -> list[Lesson]:
     """Those that name an embedded entity and have an embedded answer."""
     lessons = []
-    for question, answers in examples:
+    for example in examples:
+        question, answers = example[:2]
         grounding = Grounding.of(question.entities, question.date, embedded)
         rows = embedded.rows[[answer for answer in answers if not isinstance(answer, Period)]]
-        spans = [embedded.timeline.steps(answer) for answer in answers if isinstance(answer, Period)]
-        steps = np.array([step for first, last in spans for step in range(first, last + 1)], dtype=np.int64)
-        lesson = Lesson(question.text, grounding, rows[rows != ABSENT], steps[steps < len(embedded.timeline)])
+        steps = _steps([answer for answer in answers if isinstance(answer, Period)], embedded.timeline)
+        unsaid = _steps(example.times if isinstance(example, Generated) else (), embedded.timeline)
+        lesson = Lesson(question.text, grounding, rows[rows != ABSENT], steps, unsaid)
         if len(grounding.mentioned) and len(lesson.entities) + len(lesson.steps):
             lessons.append(lesson)
     if not lessons:
@@ -52,6 +55,11 @@ def lessons_from(examples: Sequence[Example], embedded: EmbeddedGraph) -> list[L
             f"None of the {len(examples)} questions has both a name and an answer in this graph."
         )
     return lessons
+
+
+def _steps(periods: Sequence[Period], timeline: Timeline) -> Longs:
+    spans = map(timeline.steps, periods if len(timeline) else ())
+    return np.array([step for first, last in spans for step in range(first, last + 1)], dtype=np.int64)
 
 
 class QuestionStage:
@@ -118,7 +126,7 @@ class QuestionStage:
         }
         count, paired = len(lessons), list(swaps)
         lessons += [lessons[position]._replace(text=text) for position, (text, _) in swaps.items()]
-        texts, groundings, entities, steps = zip(*lessons, strict=True)
+        texts, groundings, entities, steps, unsaid = zip(*lessons, strict=True)
 
         mentioned = [grounding.mentioned for grounding in groundings]
         candidates = self.finder.find(mentioned, entities, steps)
@@ -128,9 +136,12 @@ class QuestionStage:
             self._tensor, np.unique([self.text_numbers[t] for t in texts], return_inverse=True)
         )
         with self.loop.fast_matmul():
-            scores, _, t_q = self.model(self.graph, self.encoded[distinct], picks, groundings, candidates)
+            scores, times, t_q = self.model(self.graph, self.encoded[distinct], picks, groundings, candidates)
         scores, swapped_scores = scores.split([count, len(swaps)])
         loss = answer_loss(scores, self._cells(gold[:count]))
+        # Left alone, a small graph's answers are learned by heart and t_q comes to mean nothing.
+        likely = candidates.mask((), unsaid)[:count, len(candidates.rows) :]
+        loss = loss + answer_loss((times[:count] + 1e-12).log(), self._cells(likely))
         if swaps:
             earlier = self._tensor(np.array([earlier for _, earlier in swaps.values()]))
             order = order_loss(t_q[paired], t_q[count:], self.model.order, earlier)

@@ -56,8 +56,7 @@ def fit_embeddings(
     encoder = QuestionEncoder(config.questions.encoder, accelerator.device)
     embedded = EmbeddedGraph(graph, Vocabulary.of(graph))
     if examples is None:
-        generated = generate_questions(graph, config.questions.max_generated, config.seed)
-        examples = [(question, answers) for question, answers, _ in generated]
+        examples = generate_questions(graph, config.questions.max_generated, config.seed)
     lessons = lessons_from(examples, embedded)
 
     embeddings = fit_graph(embedded, config.graph, loop("graph"))
