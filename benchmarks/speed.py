@@ -28,7 +28,7 @@ from benchmarks.load import Load, ask_bodies, distinct_questions, load
 from benchmarks.processes import TSQA, Listener, RedisServer, Server, environment, free_port
 
 CLIENTS = 32
-BATCH = 256
+BATCH = 64
 WARM_UP = 50
 
 
@@ -59,12 +59,17 @@ class Run:
         )
 
 
+def warm_up(server: Server, questions: list[str]) -> None:
+    batch = {"questions": [{"question": text} for text in questions]}
+    httpx.post(f"{server.url}/ask/batch", json=batch, timeout=120).raise_for_status()
+
+
 class Asker:
     """Asks one server, and never the same question twice."""
 
     def __init__(self, server: Server, questions: list[str], seconds: int) -> None:
         self.server, self._left, self._seconds = server, questions, seconds
-        load(f"{server.url}/ask", ask_bodies(self.take(WARM_UP)), 1, 1)
+        warm_up(server, self.take(WARM_UP))
 
     def take(self, count: int) -> list[str]:
         taken, self._left = self._left[:count], self._left[count:]
@@ -139,10 +144,10 @@ def throughput(run: Run) -> None:
 
 
 def repeated(run: Run) -> None:
-    bodies = ask_bodies(run.sets[0].questions[:200])
+    questions = run.sets[0].questions[:200]
     with Server(run.sets[0].directory) as server:
-        load(f"{server.url}/ask", bodies, 1, 1, repeat=True)
-        rate = load(f"{server.url}/ask", bodies, CLIENTS, run.seconds, repeat=True).per_second
+        warm_up(server, questions)
+        rate = load(f"{server.url}/ask", ask_bodies(questions), CLIENTS, run.seconds, repeat=True).per_second
     run.show("repeated questions", rate, "/s", "ceiling")
 
 
@@ -151,7 +156,6 @@ def stages(run: Run) -> None:
         name = data.directory.name
         with Server(data.directory, cache="off") as server, httpx.Client(timeout=120) as client:
             asker = Asker(server, data.questions, run.seconds)
-            run.show(f"{name}, /ask/batch of {BATCH}", BATCH * asker.ask_batches().per_second, "/s")
             replies = (client.get(f"{server.url}/explain", params={"question": q}) for q in asker.take(200))
             timings = [reply.json()["timings_ms"] for reply in replies]
             for stage in max(timings, key=len):
@@ -159,6 +163,7 @@ def stages(run: Run) -> None:
                 run.show(f"{name}, stage {stage}", median, "ms")
             run.show(f"{name}, /explain median", asker.explain().median_ms, "ms")
             run.show(f"{name}, memory after /explain", server.worker_megabytes(), "MB")
+            run.show(f"{name}, /ask/batch of {BATCH}", BATCH * asker.ask_batches().per_second, "/s")
 
 
 def commands(run: Run) -> None:
