@@ -24,7 +24,7 @@ from training.adaptation.guessing_linker import GuessingLinker
 from training.evaluation import comparable
 
 _TEMPERATURE, _FRAME_REACH, _MOST_FRAMES = 2.5, 5.0, 60
-_CEILING, _MOST_STEPS, _MOST_DRAFTS = 14.0, 350, 6
+_CEILING, _MOST_STEPS, _MOST_DRAFTS = 13.0, 750, 6
 _MARGIN = 1.5  # how far past the best explanation the search goes on
 _INEXACT = 2.0  # nats for each nat by which the answers miss the known set
 _DATES = (Ask.SPAN, Ask.START, Ask.END)
@@ -109,7 +109,7 @@ def explanations(scene: Scene, answers: list[str]) -> list[Explanation]:
     scene = replace(scene, parse=OpenParse(scene.parse, possible), costs=costs, breadth=12)
     found = _search(scene, gold, _MOST_STEPS // 3)
     if not found or found[0].cost > 2 + _least_cost(found[0]):
-        guessing = replace(scene, linker=GuessingLinker(scene, gold.entities), breadth=24, _groups={})
+        guessing = replace(scene, linker=GuessingLinker(scene, gold.entities), breadth=14, _groups={})
         found = _search(guessing, gold, _MOST_STEPS) or found
     return found
 

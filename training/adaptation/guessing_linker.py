@@ -12,7 +12,7 @@ from app.language.masking import NAME
 from app.language.words import content_words
 
 GUESS = 2.5  # in nats; a guess costs this much, and more if it leaves a rare word out
-_MOST_GUESSES, _MOST_NAMES = 20, 3000
+_MOST_GUESSES, _MOST_NAMES = 10, 3000
 
 
 class GuessingLinker(Linker):

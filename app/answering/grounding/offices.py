@@ -1,5 +1,6 @@
 """Which office is meant where a question names only its holder: "who succeeded Nixon", "under Thatcher"."""
 
+from collections import Counter
 from math import log
 from typing import NamedTuple
 
@@ -19,18 +20,22 @@ class Office(NamedTuple):
 
 
 def principal_office(
-    scene: Scene,
-    holders: tuple[int, ...],
-    relation: int,
-    side: Side,
-    date: Period | None,
-    besides: tuple[int, ...] = (),
+    scene: Scene, pattern: Pattern, side: Side, date: Period | None, besides: tuple[int, ...] = ()
 ) -> Office | None:
-    """Of the targets that `holders`, on `side`, have had."""
-    facts = scene.facts(holders, relation, side)
+    """Of the targets that the holder, on `side` of `pattern`, has had."""
+    relation, holder = pattern.relation, pattern.slot(side)
+    assert holder is not None
+    facts = scene.facts(holder.entities, relation, side)
     if date and (then := (facts[:, START_FIRST] <= date.last) & (facts[:, END_LAST] >= date.first)).any():
         facts = facts[then]
     targets, days = facts[:, side.other.column], _days(facts, scene.as_of)
+    if scene.graph.relations[relation].kind is Kind.EVENT:  # offices have ranks; of events, the usual one
+        counts = Counter(targets.tolist())
+        return (
+            Office(log(len(facts) / counts.most_common(1)[0][1]) + 1, counts.most_common(1)[0][0])
+            if counts
+            else None
+        )
     held = {
         e: int(days[targets == e].sum()) for e in dict.fromkeys(targets[-200:].tolist()) if e not in besides
     }
@@ -45,7 +50,7 @@ def principal_office(
 def standing(scene: Scene, office: int, relation: int, side: Side) -> float:
     """In nats: how many hold `office` at once, and how seldom it is the last that its holders take."""
     facts = scene.facts((office,), relation, side.other)
-    if not len(facts) or scene.graph.relations[relation].kind is Kind.EVENT:
+    if not len(facts):
         return 1.0
     dated = facts[facts[:, START_FIRST] > -FOREVER]
     life = (

@@ -43,6 +43,11 @@ class Outline(NamedTuple):
     pick: Pick
     nth: int
 
+    @property
+    def end(self) -> int:
+        """The end that is asked for: 0 for the holder, 1 for the target."""
+        return int(self.frame.choices["side"] == "target")
+
 
 def phrases_of(scene: Scene, frame: Frame) -> dict[Role, list[Phrase]]:
     phrases: dict[Role, list[Phrase]] = {}

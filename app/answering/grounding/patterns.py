@@ -1,34 +1,24 @@
 """From a clause to the fact patterns that it may mean: an entity for each mention, a relation, a direction."""
 
-from collections.abc import Iterator
-from itertools import product
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import pairwise, product
 from typing import NamedTuple
 
 import numpy as np
 
+from app.answering.grounding.drafts import Grounded, Step
 from app.answering.grounding.outlines import Clause
 from app.answering.grounding.scene import Mention, Obstacle, Phrase, Scene
-from app.answering.reading import Pattern, Slot
+from app.answering.reading import Pattern
 from app.answering.relations import Match
-from app.graph.graph import END_FIRST, START_LAST, Side, link_of
+from app.graph.graph import END_FIRST, START_LAST, Side
 from app.language.linking import Group
 from app.language.words import words
 
 _MOST_MEMBERS = 60
 _LINK_REACH = 5.0
 _NEVER = 100.0
-
-
-class Grounded(NamedTuple):
-    pattern: Pattern
-    holder: Side  # where the clause's holder stands in the graph
-    mentions: tuple[Mention, ...]
-    said: bool = True
-    harmless: float = 0.0  # the cost of entities that have no fact of this kind
-
-    @property
-    def link(self) -> int:
-        return link_of(self.pattern.relation, self.holder)
 
 
 class Context(NamedTuple):
@@ -44,25 +34,43 @@ class Context(NamedTuple):
     directed: bool = True  # a bare anchor has no verb to give a direction
 
 
-def patterns(scene: Scene, clause: Clause, context: Context) -> Iterator[tuple[float, Grounded | Obstacle]]:
+Groups = tuple[Group | None, ...]  # for the holder and the target
+
+
+def patterns(scene: Scene, clause: Clause, context: Context, then: Callable[[Grounded], Step]) -> Step:
     phrases = (clause.holder, clause.target)
-    for phrase in filter(None, phrases):
-        if not scene.groups(phrase):
-            yield 0.0, Obstacle(f'"{scene.text(phrase)}" is not a name in this graph.', phrase)
-            return
-    choices = [scene.groups(phrase)[: scene.breadth] if phrase else [None] for phrase in phrases]
-    for groups in product(*choices):
-        fit = sum(group.cost for group in groups if group)
-        strangers = scene.costs.wrong_kind * _strangers(scene, groups)
+    said = context.said or clause.title is not None
+
+    def with_links(groups: Groups) -> Step:
+        strangers = np.zeros(2 * len(scene.graph.relations), dtype=np.float32)
+        for end, group in enumerate(groups):
+            if group:
+                strangers += scene.costs.wrong_kind * scene.strangers(group.entities, end)
         costs = _link_costs(scene, groups, context, titled=clause.title is not None) + strangers
-        best = costs.argsort(kind="stable")[: scene.breadth].tolist()
-        if costs[best[0]] >= _NEVER / 2:
-            yield fit, _no_relation(scene, clause)
-        for link in best:
-            if (cost := costs.item(link)) < min(_NEVER / 2, costs[best[0]] + _LINK_REACH):
-                for grounded in _filled(scene, phrases, groups, link, context):
-                    said = context.said or clause.title is not None
-                    yield fit + cost, grounded._replace(said=said, harmless=strangers.item(link) * said)
+        best = np.flatnonzero(costs < min(_NEVER / 2, costs.min() + _LINK_REACH))
+        if not len(best):
+            yield 0.0, _no_relation(scene, clause)
+        for link in sorted(best.tolist(), key=costs.item)[: scene.breadth]:
+            yield costs.item(link), partial(with_members, groups, link, strangers.item(link) * said)
+
+    def with_members(groups: Groups, link: int, harmless: float) -> Step:
+        relation, holder = link // 2, Side(link % 2)
+        mutual = context.mutual and scene.graph.relations[relation].two_way > 0
+        for mentions in _mentions(scene, phrases, groups, link, context):
+            subject, object_ = [mention.slot if mention else None for mention in mentions][
+                :: -1 if holder else 1
+            ]
+            pattern = Pattern(relation, subject, object_, mutual)
+            yield 0.0, partial(then, Grounded(pattern, holder, tuple(filter(None, mentions)), said, harmless))
+
+    choices: list[Sequence[Group | None]] = [
+        scene.groups(p)[: scene.breadth] if p else [None] for p in phrases
+    ]
+    for phrase, options in zip(phrases, choices, strict=True):
+        if phrase and not options:
+            yield 0.0, scene.unknown(phrase)
+    for groups in product(*choices):
+        yield sum(group.cost for group in groups if group), partial(with_links, groups)
 
 
 def _no_relation(scene: Scene, clause: Clause) -> Obstacle:
@@ -75,7 +83,7 @@ def _no_relation(scene: Scene, clause: Clause) -> Obstacle:
     return Obstacle(f"The graph has no relation like the one asked about.{known}")
 
 
-def _link_costs(scene: Scene, groups: tuple[Group | None, ...], context: Context, titled: bool) -> np.ndarray:
+def _link_costs(scene: Scene, groups: Groups, context: Context, titled: bool) -> np.ndarray:
     """The cost of each relation, with the holder as its subject and as its object."""
     weights, match, matcher = scene.costs, context.match, scene.parse.matcher
     logits = match.logits + weights.shared_words * match.shared
@@ -102,24 +110,10 @@ def _link_costs(scene: Scene, groups: tuple[Group | None, ...], context: Context
     return (meaning + weight[:, None] * wrong_way).ravel() + context.extra
 
 
-def _strangers(scene: Scene, groups: tuple[Group | None, ...]) -> np.ndarray:
-    """For each link, how many of the mentions never stand where it would put them."""
-    holder, target = groups
-    counts = np.zeros(2 * len(scene.graph.relations), dtype=np.float32)
-    if holder:
-        counts += ~scene.any_has_link(holder.entities)
-    if target:
-        counts += ~scene.any_has_link(target.entities).reshape(-1, 2)[:, ::-1].ravel()
-    return counts
-
-
-def _filled(
-    scene: Scene,
-    phrases: tuple[Phrase | None, ...],
-    groups: tuple[Group | None, ...],
-    link: int,
-    context: Context,
-) -> Iterator[Grounded]:
+def _mentions(
+    scene: Scene, phrases: tuple[Phrase | None, ...], groups: Groups, link: int, context: Context
+) -> Iterator[tuple[Mention | None, ...]]:
+    """Each group is narrowed by the relation and by the other one, then taken as a class or one by one."""
     relation, sides = link // 2, (Side(link % 2), Side(link % 2).other)
     members = [_of_kind(scene, group, link ^ end) for end, group in enumerate(groups)]
     for end in (0, 1):
@@ -138,29 +132,16 @@ def _filled(
                 or (group.is_class and (bool(members[1 - end]) or context.counting))
                 or (group.is_class and _follow_one_another(scene, members[end], relation, sides[end]))
             )
-            slots = (
-                [Slot(members[end], scene.text(phrase))]
-                if as_class
-                else map(scene.slot_of, members[end][:_MOST_MEMBERS])
-            )
-            options[end] = [Mention(phrase, group, slot) for slot in slots]
-    mutual = context.mutual and scene.graph.relations[relation].two_way > 0
-    for mentions in product(*options):
-        slots_by_side = [mention and mention.slot for mention in mentions][:: -1 if sides[0] else 1]
-        yield Grounded(Pattern(relation, *slots_by_side, mutual), sides[0], tuple(filter(None, mentions)))
+            ways = [members[end]] if as_class else [(entity,) for entity in members[end][:_MOST_MEMBERS]]
+            options[end] = [Mention(phrase, group, scene.slot(entities, phrase)) for entities in ways]
+    return product(*options)
 
 
 def _of_kind(scene: Scene, group: Group | None, link: int) -> tuple[int, ...]:
     if group is None or len(group.entities) == 1:
         return group.entities if group else ()
-    return (
-        tuple(
-            e
-            for e in group.entities
-            if len(scene.neighbourhood.fact_numbers((e,), link // 2, Side(link % 2)))
-        )
-        or group.entities[:1]
-    )
+    numbers = partial(scene.neighbourhood.fact_numbers, relation=link // 2, side=Side(link % 2))
+    return tuple(entity for entity in group.entities if len(numbers((entity,)))) or group.entities[:1]
 
 
 def _is_plural(scene: Scene, phrase: Phrase | None, members: tuple[int, ...]) -> bool:
@@ -182,4 +163,4 @@ def _follow_one_another(scene: Scene, members: tuple[int, ...], relation: int, s
     lives = sorted(
         (facts[:, START_LAST].min(), facts[:, END_FIRST].max()) for facts in histories if len(facts)
     )
-    return all(end <= start for (_, end), (start, _) in zip(lives, lives[1:], strict=False))
+    return all(end <= start for (_, end), (start, _) in pairwise(lives))

@@ -87,6 +87,11 @@ class Scene:
         links = np.concatenate([self.neighbourhood.edges_of(entity)[0] for entity in entities])
         return np.bincount(links, minlength=2 * len(self.graph.relations)) > 0
 
+    def strangers(self, entities: Sequence[int], end: int) -> np.ndarray:
+        """For each link of a holder, whether none of them ever stands there (`end` 0) or opposite (1)."""
+        has_link = self.any_has_link(entities)
+        return ~(has_link.reshape(-1, 2)[:, ::-1].ravel() if end else has_link)
+
     def facts(self, entities: Iterable[int], relation: int, side: Side) -> Ints:
         return self.graph.facts(self.neighbourhood.fact_numbers(entities, relation, side))
 
@@ -104,8 +109,15 @@ class Scene:
             not self.partners(ends[near], pattern.relation, s).isdisjoint(ends[near.other]) for s in sides
         )
 
-    def slot_of(self, entity: int) -> Slot:
-        return Slot((entity,), self.graph.labels[entity])
+    def slot(self, entities: Sequence[int], phrase: Phrase | None = None) -> Slot:
+        """One entity goes by its label, and a class by the words for it."""
+        is_class = phrase is not None and len(entities) > 1
+        return Slot(
+            tuple(entities), self.text(phrase) if phrase and is_class else self.graph.labels[entities[0]]
+        )
+
+    def unknown(self, phrase: Phrase) -> Obstacle:
+        return Obstacle(f'"{self.text(phrase)}" is not a name in this graph.', phrase)
 
     def _link(self, phrase: Phrase) -> list[Group]:
         fixed = [entity for at in phrase.places if (entity := self.words[at].fixed) is not None]

@@ -1,46 +1,36 @@
-"""Ranks links and readings together: a best-first search from the reader's frames to executed readings.
+"""Ranks links and readings together, by a best-first search from the reader's frames to executed readings.
 
-Every step adds a cost, so readings come out cheapest first, and the search stops at the first that is wanted.
+The steps are, in order: `outlines`, `main_fact`, `anchor_fact`, `filter_fact` and the executor. Each adds a cost
+and none is taken before it is the cheapest, so readings come out best first and little else is ever built.
 """
 
-from collections.abc import Callable, Iterable, Iterator
-from heapq import heapify, heappop, heappush
+from collections.abc import Iterable
+from functools import partial
+from heapq import heappop, heappush
 from itertools import count
 from operator import itemgetter
-from typing import Any
 
-from app.answering.executor import execute
 from app.answering.frames import Frame
-from app.answering.grounding.drafts import Draft, with_anchor, with_filter, with_main
+from app.answering.grounding.drafts import Draft, Next, Step
+from app.answering.grounding.main_fact import with_main
 from app.answering.grounding.outlines import UNREADABLE, outlines
 from app.answering.grounding.scene import Obstacle, Scene
 
-MOST_STEPS = 400
+MOST_STEPS = 1000
 
 
-def _executed(scene: Scene, draft: Draft) -> Iterator[tuple[float, Draft]]:
-    outcome = execute(draft.reading, scene.neighbourhood, scene.as_of)
-    cost = 0.0 if outcome.found else scene.costs.not_found + scene.costs.no_facts * (not outcome.has_facts)
-    yield cost, draft._replace(outcome=outcome, harmless=draft.harmless + cost)
-
-
-_STEPS: tuple[Callable[..., Iterable[tuple[float, object]]], ...] = (
-    outlines,
-    with_main,
-    with_anchor,
-    with_filter,
-    _executed,
-)
+def _from_frame(scene: Scene, frame: Frame) -> Step:
+    for cost, outline in outlines(scene, frame):
+        yield cost, outline if isinstance(outline, Obstacle) else partial(with_main, scene, outline)
 
 
 class Search:
     def __init__(self, scene: Scene, frames: Iterable[Frame], most_steps: int = MOST_STEPS) -> None:
-        self._scene, self._steps_left, self._order = scene, most_steps, count()
-        # Of equal costs, the furthest along goes first.
-        self._heap: list[tuple[float, int, int, Frame, Any]] = [
-            (f.cost, 0, next(self._order), f, f) for f in frames
+        self._steps_left, self._order = most_steps, count()
+        # Cost, then minus the depth, so that of equal costs the furthest along goes first.
+        self._heap: list[tuple[float, int, int, Frame, Next | Draft]] = [
+            (frame.cost, 0, next(self._order), frame, partial(_from_frame, scene, frame)) for frame in frames
         ]
-        heapify(self._heap)
         self._obstacles: list[tuple[tuple[float, ...], Obstacle]] = []
 
     @property
@@ -57,10 +47,10 @@ class Search:
         heap = self._heap
         while heap and heap[0][0] <= ceiling and not self.exhausted:
             cost, depth, _, frame, item = heappop(heap)
-            if -depth == len(_STEPS):
+            if isinstance(item, Draft):
                 return cost, item
             self._steps_left -= 1
-            for more, result in _STEPS[-depth](self._scene, item):
+            for more, result in item():
                 if isinstance(result, Obstacle):
                     blamed = len(result.unknown.places) if result.unknown else 0
                     self._obstacles.append(((frame.cost, depth, round(cost + more), blamed), result))

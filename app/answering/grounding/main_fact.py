@@ -1,0 +1,109 @@
+"""The first step from an outline to a reading: its main pattern, and the end that is asked for."""
+
+from functools import partial
+
+import numpy as np
+
+from app.answering.grounding.anchor_fact import with_anchor
+from app.answering.grounding.drafts import Draft, Grounded, Step
+from app.answering.grounding.offices import is_annual
+from app.answering.grounding.outlines import UNREADABLE, Outline
+from app.answering.grounding.patterns import Context, patterns
+from app.answering.grounding.scene import Mention, Scene
+from app.answering.picking import NEAREST
+from app.answering.reading import Ask, Compare, Edge, Occasion, Pattern, Pick, Reading, Slot, When
+from app.graph.graph import Kind, Side
+from app.graph.time import Precision
+
+_ASKS_FOR_ENTITIES = (Ask.ENTITY, Ask.COUNT)
+
+
+def with_main(scene: Scene, outline: Outline) -> Step:
+    choices, clause = outline.frame.choices, outline.main
+    for phrase in outline.among:
+        if not scene.groups(phrase):
+            yield 0.0, scene.unknown(phrase)
+            return
+    said = choices["said"] == "yes"
+    is_named = bool(clause.holder or clause.target or outline.among)
+    is_described = (said or clause.title is not None) and choices["ask"] != Ask.YES_NO
+    if len(outline.among) == 1 or not (is_named or is_described or outline.anchor):
+        yield 0.0, UNREADABLE
+        return
+
+    peer = outline.anchor.holder if outline.anchor and not outline.anchor.target else None
+    peers = tuple(entity for group in scene.groups(peer)[:1] for entity in group.entities) if peer else ()
+    # The names to choose among, or else the anchor's, show which relations are possible.
+    extra: np.ndarray | float = 0.0
+    if outline.among:
+        rivals = [entity for phrase in outline.among for entity in scene.groups(phrase)[0].entities]
+        extra = scene.costs.wrong_kind * scene.strangers(rivals, outline.end)
+    elif peers and not is_named and not is_described:
+        extra = scene.costs.wrong_kind * scene.strangers(peers, 0)
+    asked_end = outline.end if choices["ask"] in _ASKS_FOR_ENTITIES else None
+    counting, mutual = choices["ask"] == Ask.COUNT, choices["mutual"] == "yes"
+    context = Context(scene.parse.main, said, extra, asked_end, counting, peers, mutual)
+    yield from patterns(scene, clause, context, partial(_asking, scene, outline))
+
+
+def _asking(scene: Scene, outline: Outline, main: Grounded) -> Step:
+    side = main.holder.other if outline.end else main.holder
+    pattern, mentions, cost = main.pattern, main.mentions, 0.0
+    ask, asked = Ask(outline.frame.choices["ask"]), pattern.slot(side)
+    if outline.among:
+        if asked:
+            return
+        rivals = _rivals(scene, outline, pattern, side)
+        entities = tuple(entity for rival in rivals for entity in rival.slot.entities)
+        pattern = pattern.with_slot(side, Slot(entities, " or ".join(rival.slot.label for rival in rivals)))
+        mentions += rivals
+    elif ask in _ASKS_FOR_ENTITIES and any(m.slot is asked and len(m.group.entities) == 1 for m in mentions):
+        # A name is not its own answer.
+        if not pattern.slot(side.other):
+            side, cost = side.other, scene.costs.recast
+        elif ask is Ask.COUNT:  # "how many Oscars did she win"
+            ask = Ask.TIMES
+        else:
+            yield 0.0, UNREADABLE
+            return
+    reading = _reading(scene, outline, ask, side, pattern)
+    yield cost, partial(with_anchor, scene, Draft(outline, reading, main, mentions, main.harmless))
+
+
+def _rivals(scene: Scene, outline: Outline, pattern: Pattern, side: Side) -> tuple[Mention, ...]:
+    """The names to choose among, each cut down to its namesakes that fit the pattern."""
+    other, rivals = pattern.slot(side.other), []
+    for phrase in outline.among:
+        group = scene.groups(phrase)[0]
+        partners = {entity: scene.partners((entity,), pattern.relation, side) for entity in group.entities}
+        fitting = [e for e, found in partners.items() if (found & set(other.entities) if other else found)]
+        rivals.append(Mention(phrase, group, scene.slot(fitting or group.entities, phrase)))
+    return tuple(rivals)
+
+
+def _reading(scene: Scene, outline: Outline, ask: Ask, side: Side, main: Pattern) -> Reading:
+    choices, when, pick = outline.frame.choices, outline.when, outline.pick
+    occasion = Occasion(choices["occasion"])
+    if scene.graph.relations[main.relation].kind is Kind.EVENT:
+        asks_who = ask is Ask.ENTITY and not outline.end and pick is Pick.UNSAID
+        if when is When.NOW:  # an event is over, so "who is the champion" means the latest
+            when, pick = When.EVER, Pick.LAST if asks_who else pick
+        elif outline.anchor and when in NEAREST:
+            if is_annual(scene, main, side.other):
+                pick = NEAREST[when] if asks_who else pick
+            elif occasion is Occasion.EACH:  # "before her" is before she first did it
+                occasion = Occasion.FIRST
+    return Reading(
+        ask=ask,
+        side=side,
+        main=main,
+        when=when,
+        date=outline.date,
+        edge=Edge(choices["edge"]),
+        anchor_edge=Edge(choices["anchor_edge"]),
+        occasion=occasion,
+        pick=pick,
+        nth=outline.nth,
+        unit=None if choices["unit"] == "none" else Precision(choices["unit"]),
+        compare=Compare(choices["compare"]),
+    )
