@@ -114,9 +114,11 @@ def open_table(folder: Path, scratch: Path, settings: Settings) -> tuple[Pipelin
     return Pipeline.open(scratch / folder.name, settings), read_questions(folder / "questions.jsonl")
 
 
-def table_of(rows: dict[str, Scores], heading: str = "type") -> str:
-    lines = [f"| {heading} | questions | Hits@1 | Hits@10 | exact | wrong |", "|---|---|---|---|---|---|"]
+def table_of(rows: dict[str, Scores], heading: str = "type", ranking: bool = False) -> str:
+    """A `ranking` of candidates is not a set of answers, so it is neither exact nor wrong."""
+    titles = ["Hits@1", "Hits@10", "exact", "wrong"][: 2 if ranking else 4]
+    lines = [f"| {heading} | questions | {' | '.join(titles)} |", "|---" * (2 + len(titles)) + "|"]
     for name, scores in rows.items():
-        shares = " | ".join(f"{share:.3f}" for share in scores.shares().values())
-        lines.append(f"| {name} | {scores.questions} | {shares} |")
+        shares = [f"{share:.3f}" for share in scores.shares().values()][: len(titles)]
+        lines.append(f"| {name} | {scores.questions} | {' | '.join(shares)} |")
     return "\n".join(lines)

@@ -1,19 +1,22 @@
 """What helps someone find their way round a graph: descriptions, name completion and example questions."""
 
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from datetime import date
 from heapq import nlargest
-from itertools import islice
+from itertools import count, islice
+from operator import itemgetter
 from typing import Any
 
 import numpy as np
 
+from app.answering.phrasing import as_verb
 from app.answering.query import Query
-from app.graph.graph import OBJECT, Graph, Kind
+from app.graph.graph import OBJECT, RELATION, Graph
 from app.language.linking import Linker
-from app.language.words import JOINERS, content_words, spelling
+from app.language.words import content_words, spelling
 
-_MOST_NAMES = 5000
+_MOST_NAMES, _MOST_FACTS = 5000, 20_000
 _MOST_EXAMPLES = 6
 
 
@@ -24,7 +27,7 @@ def described(graph: Graph, entity: int) -> dict[str, str]:
     if len(numbers):
         commonest = np.bincount(links).argmax()
         fact = graph.describe_fact(numbers[links == commonest][-1].item())
-        years = "–".join(dict.fromkeys(fact[end][:4] for end in ("start", "end") if fact[end]))
+        years = "–".join(dict.fromkeys(_year(fact[end]) for end in ("start", "end") if fact[end]))
         what = (
             f"{fact['subject']}, {fact['relation']}"
             if commonest % 2
@@ -62,38 +65,31 @@ def example_questions(graph: Graph, answer: Callable[[Sequence[Query]], list[dic
     questions = list(_drafts(graph))
     replies = answer([Query(question, date.today().toordinal(), limit=1) for question in questions])
     answered = [
-        question for question, reply in zip(questions, replies, strict=True) if reply["status"] == "answered"
+        question for question, reply in zip(questions, replies, strict=True) if 0 < reply["total"] <= 10
     ]
     return answered[:_MOST_EXAMPLES]
 
 
 def _drafts(graph: Graph) -> Iterator[str]:
-    largest = sorted((graph.fact_numbers(r)[:20_000] for r in range(min(len(graph.relations), 20))), key=len)[
-        ::-1
-    ]
-    for numbers in filter(len, largest[:3]):
-        objects = graph.facts(numbers)[:, OBJECT]
-        busiest = numbers[objects == np.bincount(objects).argmax()]
-        fact, other = (graph.describe_fact(busiest[len(busiest) * share // 8].item()) for share in (7, 4))
-        relation = graph.relations[graph.relation_number(fact["relation"]) or 0]
-        holder, target, wording = fact["subject"], fact["object"], relation.label.lower()
-        first, last = wording.split()[0], wording.split()[-1]
-        if relation.kind is Kind.STATE and not (first.endswith("ed") or last in JOINERS):
-            verb, when = f"was {target}", f"When was {other['subject']} {target}?"
+    """A few for each of the busiest objects of the largest relations, each of another kind."""
+    numbers = graph.fact_numbers()
+    numbers = numbers[:: len(numbers) // _MOST_FACTS + 1]
+    facts = graph.facts(numbers)
+    busiest = Counter(map(tuple, facts[:, [RELATION, OBJECT]].tolist())).most_common(200)
+    # Each relation gets its turn before any has a second.
+    turn_of: dict[int, Iterator[int]] = defaultdict(count)
+    turns = [(next(turn_of[relation]), relation, target) for (relation, target), _ in busiest]
+    for position, (_, relation, target) in enumerate(sorted(turns, key=itemgetter(0))[: 3 * _MOST_EXAMPLES]):
+        own = numbers[(facts[:, RELATION] == relation) & (facts[:, OBJECT] == target)]
+        fact = graph.describe_fact(own[len(own) * 3 // 4].item())
+        holder, name, year = fact["subject"], fact["object"], _year(fact["start"] or "")
+        verb = as_verb(fact["relation"])
+        if verb is None:
+            yield f"When was the last “{fact['relation']}” between {holder} and {name}?"
         else:
-            verb = (
-                f"was {wording} {target}"
-                if last in JOINERS and not first.endswith("ed")
-                else f"{wording} {target}"
-            )
-            when = (
-                f"When did {other['subject']} first {verb}?"
-                if relation.kind is Kind.EVENT and not first.endswith("ed")
-                else ""
-            )
-        yield f"Who {verb} before {holder}?"
-        if other["start"]:
-            yield f"Who {verb} in {other['start'][:4]}?"
-        yield from filter(None, [when, f"Who {verb} first?"])
-        if relation.kind is Kind.STATE:
-            yield f"Who {verb} the longest?"
+            endings = [f"before {holder}", f"in {year}", "first", f"after {holder}", "most recently"]
+            yield f"Who {verb} {name} {endings[position % len(endings)]}?"
+
+
+def _year(iso: str) -> str:
+    return iso[:1] + iso[1:].partition("-")[0]

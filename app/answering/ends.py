@@ -9,7 +9,7 @@ import numpy as np
 from app.graph.graph import RELATION, Graph, Side, link_of
 from app.language.words import content_words, stem, words
 from app.model.labels import AS_NAME, SORTS
-from app.model.reader_runtime import Floats, Runtime
+from app.model.reader_output import Floats, Runtime
 
 _MOST_FACTS, _MOST_RELATIONS = 100_000, 48
 _NAMES_READ, _NAMES_COUNTED, _MAX_WORDS = 6, 60, 8

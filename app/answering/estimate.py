@@ -5,9 +5,6 @@ from typing import Generic, NamedTuple, TypeVar
 
 from app.graph.time import Period
 
-NAME = "[name]"
-DATE = "[date]"
-
 Value = TypeVar("Value", int, Period)
 
 

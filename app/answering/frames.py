@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from app.model.labels import CHOICE_SLICES, CHOICES, Role
-from app.model.reader_runtime import Floats
+from app.model.reader_output import Floats
 
 _KINDS = [(name, value) for name, values in CHOICES.items() for value in values]
 _STARTS = [values.start for values in CHOICE_SLICES.values()]

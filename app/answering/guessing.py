@@ -16,7 +16,7 @@ from app.answering.sentence import sentence
 from app.graph.graph import END_FIRST, END_LAST, START_FIRST, START_LAST, Graph, Ints
 from app.graph.neighbourhood import Neighbourhood
 from app.graph.time import FOREVER, Period
-from app.language.masking import DATE, NAME
+from app.language.placeholders import DATE, NAME
 from app.model.labels import Role
 
 if TYPE_CHECKING:

@@ -7,9 +7,9 @@ from cachetools import LRUCache
 
 from app.answering.frames import Frame, likeliest_frames
 from app.answering.relations import Match, RelationMatcher
-from app.language.masking import DATE, NAME
+from app.language.placeholders import DATE, NAME
 from app.model.labels import ANCHOR, MAIN
-from app.model.reader_runtime import Output, Runtime
+from app.model.reader_output import Output, Runtime
 
 MaskedText = tuple[str, ...]
 

@@ -9,12 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from app.answering.ends import survey_ends
+from app.answering.phrasing import as_verb, label_words
 from app.graph.graph import Graph
 from app.language.words import JOINERS, content_words, stem, words
 from app.model.labels import AS_NAME, DIRECTION, MATCH_SCALE, MATCH_THRESHOLD
-from app.model.reader_runtime import Floats, Runtime
+from app.model.reader_output import Floats, Runtime
 
-_CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
 _MAX_NAME_WORDS = 24
 _NOUN_SHARE = 0.5  # "which party" is this much of a name for a relation whose objects are all parties
 _AGENT = re.compile(r"(?<=....)[eo]r$")
@@ -30,8 +30,8 @@ class Match(NamedTuple):
 
 
 def name_words(name: str) -> list[str]:
-    """A relation's name as the reader takes it: `headOf` and `head_of` are "head of"."""
-    return words(_CAMEL_CASE.sub(" ", name))[:_MAX_NAME_WORDS] or [name]
+    """A relation's name as the reader takes it."""
+    return words(" ".join(label_words(name)))[:_MAX_NAME_WORDS] or [name]
 
 
 class RelationMatcher:
@@ -58,7 +58,7 @@ class RelationMatcher:
         self.vocabulary = {word for _, name in names for word in name}
         self.two_way = np.array([relation.two_way for relation in relations], dtype=np.float32)
         # "Manager" could head a column of managers or say who manages; "managed" and "manager of" cannot.
-        self.has_grammar = np.array([_has_grammar(names[label][1]) for label in self._labels])
+        self.has_grammar = np.array([as_verb(relation.label) is not None for relation in relations])
         self._meaning_of = lru_cache(10_000)(self._encode)
 
     def match(self, vector: Floats, said: Iterable[str]) -> Match:
@@ -92,7 +92,3 @@ class RelationMatcher:
 def _root(word: str) -> str:
     """The same for conductor and conducted."""
     return _AGENT.sub("", stem(word))
-
-
-def _has_grammar(name: list[str]) -> bool:
-    return name[-1] in JOINERS or name[0].endswith("ed")

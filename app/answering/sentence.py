@@ -1,11 +1,8 @@
-"""A reading as one sentence, so that the user can see what was understood.
-
-A relation's label may be a noun, a verb or a phrase ("spouse", "signed", "Make a visit"), so it is
-quoted rather than inflected.
-"""
+"""A reading as one sentence, so that the user can see what was understood."""
 
 from typing import Protocol
 
+from app.answering.phrasing import as_verb
 from app.answering.picking import NEAREST, pick_of
 from app.answering.reading import Ask, Edge, Occasion, Pattern, Pick, Reading, When
 from app.graph.graph import Graph, Ints, Kind, Side, interval_of
@@ -13,11 +10,11 @@ from app.graph.time import ONGOING, Interval
 
 _MOST_OCCASIONS = 3
 _OPENINGS = {
-    Ask.START: "The start of",
-    Ask.END: "The end of",
-    Ask.SPAN: "The time of",
+    Ask.START: "From when",
+    Ask.END: "Until when",
+    Ask.SPAN: "When",
     Ask.TIMES: "How many times",
-    Ask.DURATION: "The length of",
+    Ask.DURATION: "For how long",
     Ask.YES_NO: "Whether",
 }
 _LINKS = {
@@ -38,7 +35,7 @@ _PICKS = {
 }
 _EDGES = {Edge.WHOLE: "", Edge.START: "starting ", Edge.END: "ending "}
 _ANCHOR_EDGES = {Edge.WHOLE: "", Edge.START: "the start of ", Edge.END: "the end of "}
-_OCCASIONS = {Occasion.FIRST: "the first ", Occasion.LAST: "the last "}
+_OCCASIONS = {Occasion.FIRST: "the first time ", Occasion.LAST: "the last time "}
 
 
 class Anchored(Protocol):
@@ -52,7 +49,7 @@ def sentence(reading: Reading, outcome: Anchored, graph: Graph) -> str:
     nearest = reading.anchor is not None and NEAREST.get(reading.when) is pick and reading.nth == 1
     parts = [_asked(reading, state, graph)]
     if condition := reading.filter:
-        parts.append(f"whose {condition.side.name.lower()} also has {quoted(condition.pattern, graph)}")
+        parts.append(f"(if {clause(condition.pattern, graph, 'they', 'them')})")
     if reading.anchor:
         link = _LINKS.get(reading.when, "during" if reading.anchor_edge is Edge.WHOLE else "at")
         if reading.when is When.EVER and reading.ask is Ask.YES_NO and pick is not Pick.ALL:
@@ -75,11 +72,19 @@ def sentence(reading: Reading, outcome: Anchored, graph: Graph) -> str:
     return f"{text}, in {reading.unit}s" if reading.unit and reading.ask is Ask.DURATION else text
 
 
-def quoted(pattern: Pattern, graph: Graph, asked: Side | None = None) -> str:
-    """A pattern in the order of a fact: subject, relation, object."""
+def clause(pattern: Pattern, graph: Graph, subject: str = "anyone", object_: str = "anything") -> str:
+    """The pattern in words, with `subject` and `object_` in its empty slots."""
+    label = graph.relations[pattern.relation].label
+    verb = as_verb(label) or f"had the relation “{label}” to"
     subject, object_ = (
-        slot.label if (slot := pattern.slot(side)) else "?" if side is asked else "any" for side in Side
+        slot.label if slot else gap for slot, gap in zip(pattern[1:3], (subject, object_), strict=True)
     )
+    return f"{subject} {verb.replace('was ', 'were ') if subject == 'they' else verb} {object_}"
+
+
+def quoted(pattern: Pattern, graph: Graph) -> str:
+    """A pattern in the order of a fact: subject, relation, object."""
+    subject, object_ = (slot.label if (slot := pattern.slot(side)) else "any" for side in Side)
     return f"“{subject} – {graph.relations[pattern.relation].label} – {object_}”"
 
 
@@ -91,26 +96,30 @@ def span_text(interval: Interval) -> str:
 
 
 def _asked(reading: Reading, state: bool, graph: Graph) -> str:
-    if reading.ask is Ask.ENTITY:
-        opening = "Which of" if reading.main.slot(reading.side) else "Who or what fits"
-        return f"{opening} {quoted(reading.main, graph, reading.side)}"
-    if reading.ask is Ask.COUNT:
-        return (
-            f"How many different {reading.side.name.lower()}s fit {quoted(reading.main, graph, reading.side)}"
-        )
-    opening = _OPENINGS[reading.ask]
-    if reading.ask in (Ask.START, Ask.END, Ask.SPAN):
-        if not state and reading.ask is Ask.START:
-            opening = _OPENINGS[Ask.SPAN]
-        if reading.unit:
-            opening = f"The {reading.unit} of {opening.lower()}".removesuffix(" the time of")
-    return f"{opening} {quoted(reading.main, graph)}"
+    main, side = reading.main, reading.side
+    if reading.ask in (Ask.ENTITY, Ask.COUNT):
+        words = ("Who", "what") if reading.ask is Ask.ENTITY else ("How many", "how many")
+        if choices := main.slot(side):
+            words = tuple(
+                f"{word} of {choices.label}"
+                for word in (("Which", "which") if reading.ask is Ask.ENTITY else words)
+            )
+        gaps = ("Anyone", words[1]) if side else (words[0], "anything")
+        return clause(main.with_slot(side, None), graph, *gaps)
+    opening = _OPENINGS[reading.ask if state or reading.ask is not Ask.START else Ask.SPAN]
+    if reading.unit and reading.ask in (Ask.START, Ask.END, Ask.SPAN):
+        opening = opening.replace("When", "In when").replace("when", f"which {reading.unit}")
+    return f"{opening} {clause(main, graph)}"
 
 
 def _anchor(reading: Reading, anchor: Pattern, occasions: Ints | None, graph: Graph) -> str:
-    text = (
-        f"{_ANCHOR_EDGES[reading.anchor_edge]}{_OCCASIONS.get(reading.occasion, '')}{quoted(anchor, graph)}"
-    )
+    name, given = anchor.slot(reading.side), reading.side.other
+    is_peer = anchor.relation == reading.main.relation and anchor.slot(given) == reading.main.slot(given)
+    if name and is_peer and reading.when in NEAREST and reading.anchor_edge is Edge.WHOLE:
+        text = name.label
+    else:
+        time = _OCCASIONS.get(reading.occasion, "the time ")
+        text = f"{_ANCHOR_EDGES[reading.anchor_edge]}{time}{clause(anchor, graph)}"
     if occasions is None:
         return text
     spans = [span_text(interval_of(row)) for row in occasions[:_MOST_OCCASIONS].tolist()]

@@ -31,4 +31,5 @@ def evaluate(
     pipeline = Pipeline.open(model, Settings())
     if mode == "embedding" and pipeline.estimator is None:
         raise ModelError(UNTRAINED)
-    typer.echo(printable(evaluation.table_of(evaluation.evaluate(pipeline, questions, mode, entities_given))))
+    scores = evaluation.evaluate(pipeline, questions, mode, entities_given)
+    typer.echo(printable(evaluation.table_of(scores, ranking=mode == "embedding")))

@@ -11,11 +11,10 @@ from app.errors import NotUnderstood
 from app.graph.time import Period
 from app.language.dates import find_dates
 from app.language.names import NameIndex
+from app.language.placeholders import DATE, NAME
 from app.language.tokens import Token, Tokenizer
 from app.language.words import JOINERS, fold, spelling
 
-NAME = "[name]"
-DATE = "[date]"
 MAX_WORDS = 64
 _MAX_NAME_TOKENS = 32
 _BEFORE_A_DATE = frozenset({"in", "on", "before", "after", "since", "until", "during", "year", "between"})
@@ -144,8 +143,8 @@ class Masker:
             beside = [key for at in inside[:1] for key in keys[max(at - 1, 0) : at + 2] if not key.isdigit()]
             number = question[date.start : date.end]
             if not date.sure and (
-                date.problem
-                and number.lower() in self.names.by_word
+                (date.problem
+                and number.lower() in self.names.by_word)
                 or any(self.names.together(number, key) for key in beside)
             ):
                 continue  # "the 1992 Olympics"

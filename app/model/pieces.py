@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from app.language.masking import DATE, NAME
+from app.language.placeholders import DATE, NAME
 
 _MAX_PIECES_PER_WORD = 4  # the rest of a long word adds time and no meaning
 

@@ -7,34 +7,18 @@ import tempfile
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple, Protocol
 
 import numpy as np
 import onnxruntime
-from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from app.errors import InputError, ModelError
 from app.model.pieces import Pieces, WordPieces
 from app.model.reader_files import ReaderCard
+from app.model.reader_output import Output, Runtime
 from app.settings import Settings
 
 NETWORK, TOKENIZER = "reader.onnx", "tokenizer.json"
-
-Floats = NDArray[np.float32]
-
-
-class Output(NamedTuple):
-    choices: Floats  # (choices,)
-    roles: Floats  # (words, roles)
-    sorts: Floats  # (3, sorts)
-    vectors: Floats  # (3, width + DIRECTION)
-
-
-class Runtime(Protocol):
-    pieces: WordPieces
-
-    def run(self, texts: Sequence[Pieces]) -> list[Output]: ...
 
 
 class CpuRuntime:

@@ -7,7 +7,7 @@ from torch import Tensor
 
 from app.model.pieces import Pieces, padded
 from app.model.reader import Reader
-from app.model.reader_runtime import Output
+from app.model.reader_output import Output
 
 _MAX_BATCH = 256
 

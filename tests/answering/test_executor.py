@@ -240,7 +240,7 @@ def test_evidence_is_bounded():
     [
         (
             {"main": CHAIRS, "when": When.BEFORE, "anchor": chair("Di")},
-            "Who or what fits “? – held – Chair” just before “Di – held – Chair” (since 2021-11-01)",
+            "Who held Chair just before Di (since 2021-11-01)",
         ),
         (
             {
@@ -251,13 +251,13 @@ def test_evidence_is_bounded():
                 "pick": Pick.LAST,
                 "nth": 2,
             },
-            "Who or what fits “? – held – Chair” ending before 2010: the 2nd last to end",
+            "Who held Chair ending before 2010: the 2nd last to end",
         ),
         (
             {"main": ("Cy", "signed", "Deed"), "ask": Ask.SPAN, "unit": Precision.YEAR},
-            "The year of “Cy – signed – Deed”",
+            "In which year Cy signed Deed",
         ),
-        ({"main": chair("Di"), "ask": Ask.YES_NO, "when": When.NOW}, "Whether “Di – held – Chair” now"),
+        ({"main": chair("Di"), "ask": Ask.YES_NO, "when": When.NOW}, "Whether Di held Chair now"),
     ],
 )
 def test_the_sentence_names_the_relation_the_slots_and_the_anchors_time(table, fields, expected):

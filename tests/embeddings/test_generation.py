@@ -1,6 +1,6 @@
 import pytest
 
-from app.answering.estimate import DATE, NAME
+from app.language.placeholders import DATE, NAME
 from app.graph.building import graph_from_rows
 from app.graph.time import Period
 from training.embeddings.generation import generate_questions

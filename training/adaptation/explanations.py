@@ -19,7 +19,7 @@ from app.answering.parsing import Parse
 from app.answering.reading import Ask, Compare, Edge, Occasion, Pick, Reading
 from app.answering.relations import Match
 from app.graph.graph import Kind
-from app.language.masking import DATE, NAME
+from app.language.placeholders import DATE, NAME
 from training.adaptation.guessing_linker import GuessingLinker
 from training.evaluation import comparable
 

@@ -8,7 +8,7 @@ import numpy as np
 from app.answering.grounding.scene import Scene
 from app.graph.graph import OBJECT, SUBJECT
 from app.language.linking import Group, Linker
-from app.language.masking import NAME
+from app.language.placeholders import NAME
 from app.language.words import content_words
 
 GUESS = 2.5  # in nats; a guess costs this much, and more if it leaves a rare word out

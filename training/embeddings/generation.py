@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.answering.estimate import DATE, NAME, MaskedQuestion
+from app.answering.estimate import MaskedQuestion
 from app.graph.graph import OBJECT, RELATION, SUBJECT, Graph, Ints, Side, link_of
 from app.graph.time import FOREVER, Period, Precision
+from app.language.placeholders import DATE, NAME
 from app.model.candidates import Mask
 from app.model.timeline import Timeline, sure_days
 from training.embeddings import wordings

@@ -7,7 +7,8 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cache
 
-from app.language.masking import DATE, NAME, as_read
+from app.language.masking import as_read
+from app.language.placeholders import DATE, NAME
 from app.language.tokens import Tokenizer
 from app.language.variants import LISTS
 from app.language.words import JOINERS

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from string import ascii_uppercase
 from typing import NamedTuple
 
-from app.language.masking import DATE
+from app.language.placeholders import DATE
 from app.model.labels import Role
 from training.reader.verbs import inflect, plural
 from training.reader.wordings import RelationWords

@@ -11,7 +11,7 @@ from app.answering.grounding.scene import WHOLE_NAME, Obstacle, Phrase, Scene
 from app.answering.reading import Ask, Pick, When
 from app.graph.time import Period
 from app.language.linking import QUALIFIERS
-from app.language.masking import NAME
+from app.language.placeholders import NAME
 from app.language.stretches import ordinal_value
 from app.language.words import JOINERS
 from app.model.labels import Role
@@ -139,6 +139,8 @@ def _clauses(
         [part for role in roles for phrase in phrases.get(role, ()) for part in _parts(scene, phrase)]
         for roles in ((Role.TITLE, Role.TARGET, Role.FILTER), (Role.ANCHOR_TITLE, Role.ANCHOR_TARGET))
     )
+    if not holder and not main_parts:
+        main_parts = _nouns_that_are_names(scene)
     if holder and main_parts and choices["side"] == "holder" and choices["ask"] in (Ask.ENTITY, Ask.COUNT):
         main_parts.append(holder)  # it is not its own answer: "how many deputies did Lincoln have"
         holder = None
@@ -155,6 +157,18 @@ def _clauses(
             anchor = Clause(anchor_holder or other, uses[_NAME], uses[_RELATION])
             clause = Clause(own, main[_NAME], main[_RELATION])
             yield cost + more, clause, anchor if any(anchor) else None, main[_FILTER]
+
+
+def _nouns_that_are_names(scene: Scene) -> list[Phrase]:
+    """The graph may have an entity for a plain noun, as for "wars" in "which wars were there in 1950"."""
+    names, roles = scene.linker.names, scene.parse.frames[0].roles
+    return [
+        Phrase(Role.TARGET, (at,))
+        for at, word in enumerate(scene.words[1:], 1)
+        if not roles[at]
+        and scene.words[at - 1].text in ("which", "what", "many")
+        and any(map(names.has_facts, names.spelled.get(word.text.removesuffix("s"), ())))
+    ]
 
 
 def _parts(scene: Scene, phrase: Phrase) -> list[Phrase]:

@@ -12,7 +12,8 @@ from app.answering.reading import Pattern, Slot
 from app.graph.graph import Graph, Ints, Side
 from app.graph.neighbourhood import Neighbourhood
 from app.language.linking import Group, Linker
-from app.language.masking import NAME, Word
+from app.language.masking import Word
+from app.language.placeholders import NAME
 from app.language.words import JOINERS, stem
 from app.model.labels import Role
 
