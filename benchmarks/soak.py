@@ -31,7 +31,7 @@ from benchmarks.load import distinct_questions, load
 from benchmarks.processes import HOST, RedisServer, Server
 
 QUESTIONS = 3000
-CONNECTIONS = 4000  # a request that finds none free is counted as not sent
+CONNECTIONS = 8000  # a request that finds none free is counted as not sent
 ROUNDS = 4  # of faults
 MEMORY_GROWTH = 1.1
 

@@ -20,6 +20,7 @@ from app.settings import Settings
 
 # The encoder gains little from more, and with more the event loop would idle while it runs.
 BATCH_SIZE = 16
+QUEUE_STRETCH = 8  # while a new model loads, so that the swap delays questions but refuses none
 _BYTES_PER_ENTRY = 600  # what Python spends on a cached reply beside its text
 
 Lookup = Callable[[Pipeline], object]
@@ -36,17 +37,17 @@ class Places:
     """A bounded queue's head count."""
 
     def __init__(self, count: int) -> None:
-        self._free = count
+        self._count, self._taken = count, 0
 
     @contextmanager
-    def taken(self, count: int = 1) -> Iterator[None]:
-        if self._free <= 0:
+    def taken(self, count: int = 1, stretch: int = 1) -> Iterator[None]:
+        if self._taken >= self._count * stretch:
             raise HTTPException(503, "Too many requests are waiting (TSQA_MAX_QUEUE).", RETRY_SOON)
-        self._free -= count
+        self._taken += count
         try:
             yield
         finally:
-            self._free += count
+            self._taken -= count
 
 
 class Answerer:
@@ -62,9 +63,7 @@ class Answerer:
     async def answer(self, query: Query) -> bytes:
         if (content := self._recall(query)) is not None:
             return content
-        with self._singles.taken():
-            (reply,) = await self._batcher.submit([query])
-        return self._remember(query, reply)
+        return self._remember(query, await self._queued(query))
 
     async def answer_all(self, queries: list[Query]) -> list[bytes]:
         """Only one slice of one batch is queued at a time, so that single questions get in between."""
@@ -76,9 +75,12 @@ class Answerer:
         return contents
 
     async def look_up(self, lookup: Lookup) -> bytes:
-        with self._singles.taken():
-            (reply,) = await self._batcher.submit([lookup])
-        return reply.content
+        return (await self._queued(lookup)).content
+
+    async def _queued(self, item: Query | Lookup) -> Encoded:
+        with self._singles.taken(stretch=QUEUE_STRETCH if self._model.behind else 1):
+            (reply,) = await self._batcher.submit([item])
+        return reply
 
     async def _answer_slice(self, queries: list[Query]) -> list[bytes]:
         recalled = [self._recall(query) for query in queries]

@@ -34,8 +34,8 @@ REPLY: dict[str, Any] = {
     "status": "answered",
     "answer_type": "entity",
     "total": 1,
-    "reading": "Who or what fits “? – position held – President of the United States” just before "
-    "“Barack Obama – position held – President of the United States” (2009-01-20 to 2017-01-20)",
+    "reading": "Who held the position President of the United States just before Barack Obama "
+    "(2009-01-20 to 2017-01-20)",
     "answers": [{"value": "George W. Bush", "id": "George W. Bush", "score": 0.99, "evidence": _EVIDENCE}],
 }
 EXPLANATION = REPLY | {

@@ -18,6 +18,7 @@ from app.settings import Settings
 
 Version = tuple[object, Mark]  # a directory's stamp, and the last edit
 LONGEST_PAUSE_SECONDS = 60
+CATCH_UP_SECONDS = 30  # after a load, for the questions that piled up behind it
 
 logger = logging.getLogger(__name__)
 
@@ -35,6 +36,7 @@ class LiveModel:
     def __init__(self, path: Path, settings: Settings) -> None:
         self._directory = ModelDirectory(path)
         self._settings = settings
+        self._behind_until = 0.0
         self._open()
         threading.Thread(target=self._watch, name="reload", daemon=True).start()
 
@@ -42,6 +44,11 @@ class LiveModel:
     def pipeline(self) -> Pipeline:
         """For any thread to look at. Only the one that calls `caught_up` may ask it."""
         return self._opened.pipeline
+
+    @property
+    def behind(self) -> bool:
+        """Whether a load is taking, or has just taken, the GIL from the questions."""
+        return time.monotonic() < self._behind_until
 
     def caught_up(self) -> tuple[Pipeline, Version]:
         """The pipeline with every edit acknowledged so far, by any worker."""
@@ -80,16 +87,17 @@ class LiveModel:
             unchanged = stamp == self._opened.stamp and self._journal_continues()
             if unchanged or (stamp == failed_stamp and time.monotonic() < retry_at):
                 continue
+            self._behind_until = float("inf")
             try:
                 self._open()
             except Exception as error:
                 # Tried again, ever less often: the rest of a copy may still be on its way.
                 pause = min(2 * pause + self._settings.reload_seconds, LONGEST_PAUSE_SECONDS)
-                failed_stamp, retry_at = stamp, time.monotonic() + pause
+                failed_stamp, retry_at, self._behind_until = stamp, time.monotonic() + pause, 0.0
                 metrics.reloads("failed").inc()
                 expected = isinstance(error, TsqaError)
                 logger.error("Keeping the old model. %s", error, exc_info=not expected)
             else:
-                pause = 0.0
+                pause, self._behind_until = 0.0, time.monotonic() + CATCH_UP_SECONDS
                 metrics.reloads("loaded").inc()
                 logger.info("Serving the new model in %s.", self._directory.path)

@@ -52,7 +52,7 @@ def build_with_mayor(name, path):
 def service(serve, tmp_path_factory):
     path = tmp_path_factory.mktemp("eastwick") / "model"
     build_with_mayor("Ada Quill", path)
-    with serve(path, api_key="key") as service:
+    with serve(path, api_key="key", max_queue=2) as service:
         yield service
 
 
@@ -78,6 +78,7 @@ def test_a_rebuilt_directory_is_taken_up_without_failing_a_request(service):
             done.set()
         asking.result()
     assert seen == sorted(seen)
+    assert everywhere(service, MAYOR) == {("Bram Otter",)}  # more than its queue holds at other times
     assert {tuple(answers) for answers in seen} == {("Ada Quill",), ("Bram Otter",)}
 
 
