@@ -5,6 +5,7 @@ import os
 import signal
 import sys
 from functools import partial
+from multiprocessing import parent_process
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -33,6 +34,11 @@ def _start_worker(directory: Path, settings: Settings, failure: Path) -> ASGIApp
         if not isinstance(error, TsqaError):
             logging.getLogger(__name__).exception("The model could not be loaded.")
         failure.write_bytes(os.fsencode(str(error)))
+        if (parent := parent_process()) and parent.pid and parent.is_alive():
+            # It waits to be ended: if it left during a health check, the parent would wait that out.
+            signal.signal(signal.SIGTERM, signal.SIG_DFL)
+            os.kill(parent.pid, signal.SIGTERM)
+            signal.pause()
         sys.exit(STARTUP_FAILURE)
 
 
