@@ -37,31 +37,31 @@ def likeliest_frames(
         name, value = _KINDS[at]
         if name in varied or not choice_costs.item(at):
             options.setdefault(name, []).append((choice_costs.item(at), value))
-    role_costs = roles.max(axis=1, keepdims=True) - roles
+    role_costs = (roles.max(axis=1, keepdims=True) - roles).tolist()
     for run in _runs(role_costs, masked, reach):
-        costs = role_costs[run.start : run.stop].mean(axis=0).tolist()
+        costs = (
+            role_costs[run.start]
+            if len(run) == 1
+            else np.mean(role_costs[run.start : run.stop], axis=0).tolist()
+        )
         options[run] = [(cost, role) for cost, role in zip(costs, _ROLES, strict=True) if cost < reach]
 
-    beam: list[tuple[float, tuple[object, ...]]] = [(0.0, ())]
-    for values in options.values():
-        beam = [
-            (cost + more, (*made, value))
-            for cost, made in beam
-            for more, value in values
-            if cost + more < reach
-        ]
-        if len(values) > 1:
-            beam = sorted(beam, key=itemgetter(0))[:most]
-    return [_frame(cost, dict(zip(options, made, strict=True)), len(roles)) for cost, made in beam]
+    settled = {key: values[0][1] for key, values in options.items() if len(values) == 1}
+    beam: list[tuple[float, dict]] = [(0.0, settled)]
+    for key, values in options.items():
+        if key not in settled:
+            grown = [(cost + more, made | {key: value}) for cost, made in beam for more, value in values]
+            beam = sorted((each for each in grown if each[0] < reach), key=itemgetter(0))[:most]
+    return [_frame(cost, made, len(roles)) for cost, made in beam]
 
 
-def _runs(role_costs: Floats, masked: list[bool], reach: float) -> Iterator[range]:
+def _runs(role_costs: list[list[float]], masked: list[bool], reach: float) -> Iterator[range]:
     """The runs of words that take a role together. The other words have none."""
-    likeliest = (role_costs[:, 1:].argmin(axis=1) + 1).tolist()
-    costs = role_costs[:, 1:].min(axis=1).tolist()
     keys = [
-        (role, cost == 0, at if is_masked else -1) if cost < reach else None
-        for at, (role, cost, is_masked) in enumerate(zip(likeliest, costs, masked, strict=True))
+        (costs.index(least, 1), least == 0, is_masked and at + 1)
+        if (least := min(costs[1:])) < reach
+        else None
+        for at, (costs, is_masked) in enumerate(zip(role_costs, masked, strict=True))
     ]
     for key, run in groupby(range(len(keys)), keys.__getitem__):
         if key:

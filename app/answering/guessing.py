@@ -35,7 +35,9 @@ def needs_a_guess(query: Query, choice: Choice) -> bool:
 
 def linked_words(scene: Scene, choice: Choice) -> dict[tuple[int, ...], int]:
     """The entity of each mention, by the places of its words."""
-    linked = {(at,): word.fixed for at, word in enumerate(scene.words) if word.fixed is not None}
+    linked: dict[tuple[int, ...], int] = {
+        (at,): word.fixed for at, word in enumerate(scene.words) if word.fixed is not None
+    }
     if isinstance(choice, Chosen):
         found = [(mention.phrase.places, mention.slot.entities) for mention in choice.draft.mentions]
     else:
@@ -153,7 +155,7 @@ def _graph_with(graph: Graph, numbers: Ints, replacements: Ints) -> Graph:
 
 
 def _ranked(graph: Graph, candidates: list[Candidate[Any]], limit: int) -> replies.Reply:
-    answers = [
+    answers: list[dict[str, Any]] = [
         {
             "value": candidate.value.iso()
             if isinstance(candidate.value, Period)

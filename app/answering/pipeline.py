@@ -163,6 +163,7 @@ class Pipeline:
             parse,
             Neighbourhood(self.graph),
             self.linker,
+            self.ordinary_words,
             self.costs,
             query.as_of,
             wanted,

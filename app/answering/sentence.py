@@ -98,7 +98,7 @@ def span_text(interval: Interval) -> str:
 def _asked(reading: Reading, state: bool, graph: Graph) -> str:
     main, side = reading.main, reading.side
     if reading.ask in (Ask.ENTITY, Ask.COUNT):
-        words = ("Who", "what") if reading.ask is Ask.ENTITY else ("How many", "how many")
+        words: tuple[str, ...] = ("Who", "what") if reading.ask is Ask.ENTITY else ("How many", "how many")
         if choices := main.slot(side):
             words = tuple(
                 f"{word} of {choices.label}"

@@ -58,7 +58,8 @@ def _lines(reply: dict[str, Any]) -> Iterator[str]:
                 else f"{fact['start'] or '?'} to {fact['end'] or '..'}"
             )
             row = f", row {fact['source_row']}" if fact["source_row"] else ""
-            yield f"  {fact['role']}: {fact['subject']} | {fact['relation']} | {fact['object']} | {dates or 'no date'}{row}"
+            cells = [fact["subject"], fact["relation"], fact["object"], dates or "no date"]
+            yield f"  {fact['role']}: {' | '.join(cells)}{row}"
         if len(answer["evidence"]) > _MOST_EVIDENCE:
             yield f"  and {len(answer['evidence']) - _MOST_EVIDENCE} more facts"
     if reply["total"] > len(reply["answers"]):

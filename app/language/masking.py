@@ -48,7 +48,7 @@ class Masker:
         self._tokenize = Tokenizer()
 
     def mask(self, question: str, as_of: int, fixed: Sequence[tuple[str | None, int]] = ()) -> list[Word]:
-        """`fixed` gives entities in order of mention, each with its text in the question, if that is known."""
+        """`fixed` gives entities in order of mention, each with its text if that is known."""
         tokens = self._tokenize(question)
         keys = [spelling(token.text) for token in tokens]
         if not any(keys):
@@ -143,8 +143,7 @@ class Masker:
             beside = [key for at in inside[:1] for key in keys[max(at - 1, 0) : at + 2] if not key.isdigit()]
             number = question[date.start : date.end]
             if not date.sure and (
-                (date.problem
-                and number.lower() in self.names.by_word)
+                (date.problem and number.lower() in self.names.by_word)
                 or any(self.names.together(number, key) for key in beside)
             ):
                 continue  # "the 1992 Olympics"

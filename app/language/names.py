@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from app.graph.graph import OBJECT, SUBJECT, Graph
-from app.language.words import JOINERS, spelling, stem, words
+from app.language.words import JOINERS, content_words, spelling, stem, words
 
 # Where the head of a name ends: "Senator | from Ohio", "Police | (Kenya)", "Minister |, Home Office".
 _TAIL = re.compile(r"\s(?:of|for|from|at|in|to|on)\s|[,(:]| [-–] ", re.IGNORECASE)
@@ -19,7 +19,7 @@ class Name(NamedTuple):
     text: str
     words: tuple[str, ...]  # without joiners
     head: int  # how many of them come before the tail
-    is_label: bool
+    aside: int  # and how many before a bracket, as in "Police (Kenya)", which is not Kenya
 
 
 class NameIndex:
@@ -49,8 +49,8 @@ class NameIndex:
         self._seen = len(graph.labels)
         for entity in self._with_facts(self._factless):
             self._factless.remove(entity)
-            for position, text in enumerate(self._texts(entity)):
-                self._add(entity, text, is_label=position == 0)
+            for text in self._texts(entity):
+                self._add(entity, text)
 
     def has_facts(self, entity: int) -> bool:
         return entity not in self._factless
@@ -69,12 +69,13 @@ class NameIndex:
         ends = self.graph.facts(self.graph.fact_numbers())[:, [SUBJECT, OBJECT]]
         return [entity for entity in np.flatnonzero(np.bincount(ends.ravel())).tolist() if entity in entities]
 
-    def _add(self, entity: int, text: str, is_label: bool) -> None:
+    def _add(self, entity: int, text: str) -> None:
         all_words = words(text)
         content = tuple(word for word in all_words if word not in JOINERS)
         tail = _TAIL.search(text)
-        head = sum(word not in JOINERS for word in words(text[: tail.start()])) if tail else 0
-        name = Name(entity, text, content, head or len(content), is_label)
+        head = len(content_words(text[: tail.start()])) if tail else 0
+        aside = len(content_words(text.partition("(")[0])) if "(" in text else 0
+        name = Name(entity, text, content, head or len(content), aside or len(content))
         for word in set(content):
             if word not in self.by_word:
                 self.by_stem[stem(word)].append(word)

@@ -15,7 +15,7 @@ _ACCENT = re.compile("[\u0300-\u036f]")
 _WORD = re.compile(r"\d+(?:\.\d+)+|[^\W_]+[+#]*|[+#]+")  # 3.11 and C++ keep what tells them from 31.1 and C
 _APOSTROPHE = re.compile(r"'s\b|'")
 _INITIALS = re.compile(r"(?<=\b[a-z])(?:\.? ?|&)(?=[a-z]\b)")
-_STEMMER = Stemmer.Stemmer("english", 0)
+_STEMMER = Stemmer.Stemmer("english")
 
 
 def fold(text: str) -> str:
@@ -26,6 +26,8 @@ def fold(text: str) -> str:
 
 def words(text: str) -> list[str]:
     """`George H. W. Bush's` gives george, hw, bush."""
+    if text.isascii() and text.isalnum():
+        return [text.lower()]
     return _WORD.findall(_INITIALS.sub("", _APOSTROPHE.sub("", fold(text))))
 
 
@@ -35,6 +37,8 @@ def content_words(text: str) -> list[str]:
 
 def spelling(text: str) -> str:
     """The letters and digits alone, so that `J. D. Vance` and `jd vance` are one name."""
+    if text.isascii() and text.isalnum():
+        return text.lower()
     return "".join(_WORD.findall(fold(text).replace("&", "and")))
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
+from app.errors import ModelError
 from app.language.placeholders import DATE, NAME
 
 _MAX_PIECES_PER_WORD = 4  # the rest of a long word adds time and no meaning
@@ -24,8 +25,8 @@ class WordPieces:
         tokenizer.no_padding()
         tokenizer.no_truncation()
         self.tokenizer = tokenizer
-        self._open, self._close = map(tokenizer.token_to_id, ("[CLS]", "[SEP]"))
-        self._placeholders = {NAME: tokenizer.token_to_id("[MASK]"), DATE: tokenizer.token_to_id("[unused1]")}
+        self._open, self._close = self._id("[CLS]"), self._id("[SEP]")
+        self._placeholders = {NAME: self._id("[MASK]"), DATE: self._id("[unused1]")}
         self._of_word = lru_cache(50_000)(self._split)
 
     def __call__(self, words: Sequence[str]) -> Pieces:
@@ -41,11 +42,16 @@ class WordPieces:
         """Whether the encoder knows `word` whole, which a typo it does not."""
         return self.tokenizer.token_to_id(word) is not None
 
+    def _id(self, token: str) -> int:
+        if (found := self.tokenizer.token_to_id(token)) is None:
+            raise ModelError(f"The reader's vocabulary has no {token}. It must be that of a BERT.")
+        return found
+
     def _split(self, word: str) -> list[int]:
         if word in self._placeholders:
             return [self._placeholders[word]]
         ids = self.tokenizer.encode(word.replace("’", "'"), add_special_tokens=False).ids
-        return ids[:_MAX_PIECES_PER_WORD] or [self.tokenizer.token_to_id("[UNK]")]
+        return ids[:_MAX_PIECES_PER_WORD] or [self._id("[UNK]")]
 
 
 def padded(texts: Sequence[Pieces], length: int | None = None) -> NDArray[np.int64]:

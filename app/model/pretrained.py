@@ -1,5 +1,6 @@
 """Loads a model or tokenizer from the Hugging Face hub, calling out only if it is not yet on disk."""
 
+from contextlib import suppress
 from typing import Any
 
 import transformers
@@ -10,10 +11,12 @@ from app.errors import ModelError
 def pretrained(kind: Any, name: str, **options: Any) -> Any:
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
+    with suppress(OSError):
+        local = kind.from_pretrained(name, local_files_only=True, **options)
+        # With a model on disk but not its vocabulary, transformers silently makes an empty tokenizer.
+        if kind is not transformers.AutoTokenizer or len(local) > len(local.all_special_ids):
+            return local
     try:
-        return kind.from_pretrained(name, local_files_only=True, **options)
-    except OSError:
-        try:
-            return kind.from_pretrained(name, **options)
-        except OSError as error:
-            raise ModelError(f"Cannot download the encoder {name}: {error}") from error
+        return kind.from_pretrained(name, **options)
+    except OSError as error:
+        raise ModelError(f"Cannot download the encoder {name}: {error}") from error

@@ -35,7 +35,7 @@ class Reader(nn.Module):
         nn.init.zeros_(self.attention.weight)  # mean pooling, under which the encoder compares meanings
 
     def forward(self, ids: Tensor, capitals: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
-        """Logits of choices (B, C), roles (B, T, R) and sorts (B, 3, S); vectors (B, 3, width + DIRECTION)."""
+        """Logits of choices (B, C), roles (B, T, R), sorts (B, 3, S); vectors (B, 3, width + DIRECTION)."""
         padding = (ids == 0).to(self.roles.weight.dtype) * -1e4
         states = self.encoder.encoder(
             self.encoder.embeddings(input_ids=ids, token_type_ids=capitals),

@@ -25,7 +25,12 @@ class CpuRuntime:
     def __init__(self, exported: Path, threads: int) -> None:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads
-        self._session = onnxruntime.InferenceSession(exported / NETWORK, options, ["CPUExecutionProvider"])
+        self._session = onnxruntime.InferenceSession(
+            exported / NETWORK,
+            options,
+            ["CPUExecutionProvider"],
+            disabled_optimizers=["SkipLayerNormFusion"],  # on short texts, the fused kernel is the slower
+        )
         self.pieces = WordPieces(Tokenizer.from_file(str(exported / TOKENIZER)))
 
     def run(self, texts: Sequence[Pieces]) -> list[Output]:

@@ -1,8 +1,8 @@
 import pytest
 
-from app.language.placeholders import DATE, NAME
 from app.graph.building import graph_from_rows
 from app.graph.time import Period
+from app.language.placeholders import DATE, NAME
 from training.embeddings.generation import generate_questions
 
 

@@ -61,7 +61,7 @@ def test_links(linker, text, expected):
 
 
 @pytest.mark.parametrize(
-    "text", ["Iran", "John Clinton", "mayor", "Python 3.12", "Senator from Texas", "the"]
+    "text", ["Iran", "John Clinton", "mayor", "Python 3.12", "Senator from Texas", "Kenya", "the"]
 )
 def test_a_similar_name_is_not_swapped_in(linker, text):
     assert linker.link(text) == []

@@ -75,7 +75,7 @@ def test_training_lowers_the_loss_and_a_saved_reader_loads(reader, tmp_path):
 def test_damaged_weights_are_refused(tmp_path):
     shutil.copy(SHIPPED_READER / "reader.json", tmp_path)
     (tmp_path / "weights.safetensors").write_bytes(b"cut short")
-    with pytest.raises(ModelError, match="weights .* are missing or damaged"):
+    with pytest.raises(ModelError, match=r"weights .* are missing or damaged"):
         Reader.load(tmp_path)
 
 

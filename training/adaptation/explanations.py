@@ -1,4 +1,4 @@
-"""Finds the readings of a question that give its known answers. They stand in for the labels that it lacks."""
+"""Finds the readings of a question that give its known answers. They stand in for labels."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -79,7 +79,7 @@ class OpenParse(Parse):
         logits = (
             match.logits / 2 if self._possible is None else np.where(self._possible, match.logits / 2, -100)
         )
-        return match._replace(logits=logits, reversals=match.reversals / _TEMPERATURE)
+        return match._replace(logits=logits.astype(np.float32), reversals=match.reversals / _TEMPERATURE)
 
 
 # The other choices are conventions, which are tried on each draft instead.
@@ -146,7 +146,7 @@ def _search(scene: Scene, gold: Gold, most_steps: int) -> list[Explanation]:
 
 
 def _conventions(reading: Reading, scene: Scene) -> Iterator[tuple[dict[str, str], Reading]]:
-    """The reading under each set of conventions that could change its answer, with the choices that differ."""
+    """The reading under each set of conventions that could matter, with the choices that differ."""
     relation = scene.graph.relations[reading.main.relation]
     is_state, picks = relation.kind is Kind.STATE, reading.pick in (Pick.FIRST, Pick.LAST)
     options: dict[str, list] = {}

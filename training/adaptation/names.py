@@ -1,4 +1,4 @@
-"""Learns what the askers call the graph's entities: "the leader of Kenya" for `Head of Government (Kenya)`."""
+"""Learns what the askers call entities: "the leader of Kenya" for `Head of Government (Kenya)`."""
 
 from collections import Counter, defaultdict
 from math import exp, log

@@ -100,7 +100,7 @@ def _with_other_end(
     for pattern in joined or (sharing if same_relation and is_bare else ()):
         yield 0.0, reading._replace(anchor=pattern)
 
-    # A name that could be the answer is a peer, not a time: "mayor before Jones" needs Jones to have been one.
+    # A name that could be the answer is a peer, not a time: "mayor before Jones" needs a Mayor Jones.
     is_peer = is_bare and bool(scene.any_has_link(slot.entities)[link_of(main.relation, reading.side)])
     if (in_order and is_peer and main.slot(reading.side.other)) or (
         joined and not (is_bare and shared and is_state)

@@ -7,7 +7,7 @@ from app.answering.grounding.scene import Mention, Obstacle, Phrase, Scene
 from app.answering.grounding.search import Search
 from app.model.labels import Role
 
-_MOST_HARMLESS = 12.0
+_MOST_HARMLESS = 9.0  # what short names and missing facts may add to a reading's cost
 _TIE = 0.05  # namesakes cost the same, but for rounding
 
 

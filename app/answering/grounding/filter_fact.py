@@ -10,7 +10,7 @@ from app.answering.grounding.scene import Mention, Obstacle, Scene
 from app.answering.reading import Filter, Pattern
 from app.graph.graph import Side, link_of
 
-_MOST_GROUPS, _MOST_LINKS, _MOST_DESCRIBED = 4, 12, 500
+_MOST_GROUPS, _MOST_LINKS, _MOST_DESCRIBED = 3, 8, 60
 _NOT_THE_ANSWER = 0.2  # a filter usually describes the answer
 
 

@@ -55,6 +55,8 @@ def _asking(scene: Scene, outline: Outline, main: Grounded) -> Step:
             return
         rivals = _rivals(scene, outline, pattern, side)
         entities = tuple(entity for rival in rivals for entity in rival.slot.entities)
+        if len(set(entities)) < len(entities):  # "Owner or Operator" was one name
+            return
         pattern = pattern.with_slot(side, Slot(entities, " or ".join(rival.slot.label for rival in rivals)))
         mentions += rivals
     elif ask in _ASKS_FOR_ENTITIES and any(m.slot is asked and len(m.group.entities) == 1 for m in mentions):

@@ -66,11 +66,13 @@ def standing(scene: Scene, office: int, relation: int, side: Side) -> float:
 
 
 def is_annual(scene: Scene, pattern: Pattern, side: Side) -> bool:
-    """Whether the events of the entity on `side` come round with the years, as a prize's do: it is held in turn."""
+    """Whether the events of the entity on `side` come round with the years, as a prize's do."""
     slot = pattern.slot(side)
     if slot is None:
         return True  # "who won after her" can only mean the same prize
-    gaps = np.diff(np.unique(scene.facts(slot.entities, pattern.relation, side)[:, START_FIRST])) / 365.25
+    gaps: np.ndarray = (
+        np.diff(np.unique(scene.facts(slot.entities, pattern.relation, side)[:, START_FIRST])) / 365.25
+    )
     return len(gaps) > 2 and bool(np.mean((gaps > 0.5) & (np.abs(gaps - gaps.round()) < 0.2)) > 0.7)
 
 

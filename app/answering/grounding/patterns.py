@@ -1,4 +1,4 @@
-"""From a clause to the fact patterns that it may mean: an entity for each mention, a relation, a direction."""
+"""From a clause to the fact patterns that it may mean: its entities, a relation and a direction."""
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from app.answering.grounding.clauses import Clause
 from app.answering.grounding.drafts import Grounded, Step
-from app.answering.grounding.outlines import Clause
 from app.answering.grounding.scene import Mention, Obstacle, Phrase, Scene
 from app.answering.reading import Pattern
 from app.answering.relations import Match

@@ -1,6 +1,6 @@
 """One question, and what grounding looks up about its mentions."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -13,12 +13,12 @@ from app.graph.graph import Graph, Ints, Side
 from app.graph.neighbourhood import Neighbourhood
 from app.language.linking import Group, Linker
 from app.language.masking import Word
-from app.language.placeholders import NAME
-from app.language.words import JOINERS, stem
+from app.language.words import JOINERS, content_words, stem
 from app.model.labels import Role
 
 WHOLE_NAME = 0.3  # a group this cheap has no word of the name missing
-_WORD_BESIDE = 0.7
+_WORD_BESIDE, _LONGER_NAME = 0.7, 1.5
+_HUB = 1000  # edges, past which searching an entity's links is quicker than reading them
 
 
 class Phrase(NamedTuple):
@@ -51,6 +51,7 @@ class Scene:
     parse: Parse
     neighbourhood: Neighbourhood
     linker: Linker
+    ordinary_words: Container[str]
     costs: Costs
     as_of: int
     wanted: frozenset[int] = frozenset()  # entities that the asker gave, but that no words spell
@@ -85,8 +86,12 @@ class Scene:
     def any_has_link(self, entities: Sequence[int]) -> np.ndarray:
         if len(entities) == 1:
             return self.has_link(entities[0])
-        links = np.concatenate([self.neighbourhood.edges_of(entity)[0] for entity in entities])
-        return np.bincount(links, minlength=2 * len(self.graph.relations)) > 0
+        edges = {entity: self.neighbourhood.edges_of(entity)[0] for entity in entities}
+        hubs = [self.has_link(entity) for entity, links in edges.items() if len(links) > _HUB]
+        found = np.any(hubs, axis=0) if hubs else np.zeros(2 * len(self.graph.relations), dtype=bool)
+        if small := [links for links in edges.values() if len(links) <= _HUB]:
+            found[np.concatenate(small)] = True
+        return found
 
     def strangers(self, entities: Sequence[int], end: int) -> np.ndarray:
         """For each link of a holder, whether none of them ever stands there (`end` 0) or opposite (1)."""
@@ -137,35 +142,30 @@ class Scene:
 
     def _with_word_beside(self, phrase: Phrase, groups: list[Group]) -> list[Group]:
         """The reader may leave out a word that the graph knows to belong: "the medicine Nobel"."""
-        roles, names, places = self.parse.frames[0].roles, self.linker.names, phrase.places
-        after = places[-1] + 1 + (places[-1] + 1 < len(roles) and self.words[places[-1] + 1].text == "'s")
-        for at in (places[0] - 1, after):
+        roles, names = self.parse.frames[0].roles, self.linker.names
+        first, last = phrase.places[0], phrase.places[-1]
+        after = last + 1 + (last + 1 < len(roles) and self.words[last + 1].text == "'s")
+        for at in (first - 1, after):
             word = self.words[at].text.lower() if 0 <= at < len(roles) and not roles[at] else ""
-            if (
-                len(word) > 3
-                and word not in JOINERS
-                and stem(word) in names.by_stem
-                and not self.parse.matcher.is_relation_wording(word)
-            ):
-                longer = [
-                    g
-                    for g in self._link(phrase | Phrase(phrase.role, (at,)))
-                    if g.cost <= groups[0].cost + 1.5
-                ]
-                if longer:
+            forms = names.by_stem.get(stem(word), ()) if len(word) > 3 and word not in JOINERS else ()
+            shares_a_name = any(
+                names.together(form, own) for form in forms for own in content_words(self.text(phrase))[-1:]
+            )
+            if shares_a_name and not self.parse.matcher.is_relation_wording(word):
+                longer = self._link(phrase | Phrase(phrase.role, (at,)))
+                if longer := [group for group in longer if group.cost <= groups[0].cost + _LONGER_NAME]:
                     shorter = [g._replace(cost=max(g.cost, longer[0].cost) + _WORD_BESIDE) for g in groups]
                     return sorted(longer + shorter)
         return groups
 
     def _link_without_spare_word(self, phrase: Phrase) -> list[Group]:
-        last = self.words[phrase.places[-1]].text
-        is_title = phrase.role in (Role.TITLE, Role.ANCHOR_TITLE)
+        """As in "the Tate museum". The last word of a title is never spare."""
+        *rest, last = phrase.places
         if (
-            len(phrase.places) < 2
-            or is_title
-            or last == NAME
-            or not (last.islower() and self.linker.is_word(last))
+            not rest
+            or phrase.role in (Role.TITLE, Role.ANCHOR_TITLE)
+            or self.words[last].text not in self.ordinary_words
         ):
             return []
-        groups = self._link(Phrase(phrase.role, phrase.places[:-1]))
+        groups = self._link(Phrase(phrase.role, tuple(rest)))
         return [g._replace(cost=g.cost + self.costs.spare_word) for g in groups if g.cost <= WHOLE_NAME]

@@ -1,7 +1,7 @@
 """Ranks links and readings together, by a best-first search from the reader's frames to executed readings.
 
-The steps are, in order: `outlines`, `main_fact`, `anchor_fact`, `filter_fact` and the executor. Each adds a cost
-and none is taken before it is the cheapest, so readings come out best first and little else is ever built.
+The steps are, in order: `outlines`, `main_fact`, `anchor_fact`, `filter_fact` and the executor. Each adds a
+cost and none is taken before it is the cheapest, so readings come out best first and little else is built.
 """
 
 from collections.abc import Iterable
@@ -16,7 +16,7 @@ from app.answering.grounding.main_fact import with_main
 from app.answering.grounding.outlines import UNREADABLE, outlines
 from app.answering.grounding.scene import Obstacle, Scene
 
-MOST_STEPS = 1000
+MOST_STEPS = 500
 
 
 def _from_frame(scene: Scene, frame: Frame) -> Step:

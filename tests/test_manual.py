@@ -1,0 +1,39 @@
+"""The manual's example questions give what it says, and its links lead somewhere."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from app.answering.pipeline import Pipeline
+from app.answering.query import Query
+from app.graph.building import Options, read_graph
+from app.graph.time import Period
+from app.settings import SHIPPED, Settings
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+QUESTIONS = (ROOT / "docs" / "questions.md").read_text().partition("## Names")[0]
+EXAMPLES = [
+    row for row in re.findall(r"^\|.*?\| (.+) \| (.+) \|$", QUESTIONS, re.MULTILINE) if row[0] != "question"
+]
+
+
+@pytest.fixture(scope="module")
+def demo():
+    graph, _ = read_graph(SHIPPED / "demo" / "facts.csv", Options(aliases=SHIPPED / "demo" / "aliases.csv"))
+    return Pipeline(graph, Settings())
+
+
+@pytest.mark.parametrize(("question", "shown"), EXAMPLES)
+def test_an_example_question_gives_what_the_manual_shows(demo, question, shown):
+    (reply,) = demo.answer([Query(question, Period.of(2025).first)])
+    assert ("; ".join(answer["value"] for answer in reply["answers"]) or reply["status"]) == shown
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_and_named_source_files_exist(page):
+    text = page.read_text()
+    links = [page.parent / link for link in re.findall(r"\]\((?!http)([^)#]+)", text)]
+    sources = [ROOT / path for path in re.findall(r"`((?:app|training|benchmarks)/[\w/.]+)`", text)]
+    assert [path for path in links + sources if not path.exists()] == []
