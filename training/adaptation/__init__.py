@@ -32,7 +32,7 @@ from training.questions import LabelledQuestion
 from training.reader.fitting import fit
 from training.reader.losses import WordingLoss
 
-_ROUNDS = (6_000, 12_000, 40_000)  # the most questions that each round explains
+_ROUNDS = (6_000, 10_000, 30_000)  # the most questions that each round explains
 _PER_TEXT = 16  # questions with one masked text say little that is new
 _HELD_OUT = 1500  # at most, for calibration
 _PASSES, _LEAST_STEPS, _MOST_STEPS = 2, 12, 900
