@@ -7,6 +7,7 @@ import numpy as np
 
 from app.answering.constraints import uncertain
 from app.answering.evidence import Evidence, evidence_for
+from app.answering.picking import TALLIES
 from app.answering.reading import Edge
 from app.answering.selection import Selection
 from app.answering.sentence import quoted
@@ -63,6 +64,14 @@ class Outcome:
     def undated(self) -> list[int]:
         """The main and anchor facts that could have mattered but lack the date needed."""
         return list(dict.fromkeys(self._selection.undated))
+
+    @property
+    def is_provisional(self) -> bool:
+        """Whether an undated fact could overturn the answer, and not merely add to a list."""
+        selection = self._selection
+        return bool(selection.undated) and (
+            selection.pick is not Pick.ALL or selection.reading.ask in TALLIES
+        )
 
     @property
     def anchor(self) -> Interval | None:

@@ -30,6 +30,7 @@ from app.language.masking import Masker, Word
 from app.language.names import NameIndex
 from app.language.variants import Variants
 from app.model.reader_files import ReaderCard
+from app.model.reader_output import Runtime
 from app.model.reader_runtime import choose_device, open_runtime
 from app.settings import SHIPPED, Settings
 
@@ -62,9 +63,8 @@ class Pipeline:
         runtime, learned = open_runtime(reader, self.device, settings), LearnedNames.read(reader)
         aliases = [(e, text) for id, text in learned.aliases if (e := graph.entity_number(id)) is not None]
         self.linker = Linker(NameIndex(graph, aliases), Variants(learned.rewordings), runtime.pieces.is_word)
-        self.parser = Parser(runtime, RelationMatcher(graph, runtime), settings.cache)
         self.ordinary_words = set(ReaderCard.read(reader).ordinary_words.split())
-        self._masker = Masker(self.linker.names, self.ordinary_words | self.parser.matcher.vocabulary)
+        self._take_up_relations(runtime)
         self._neighbourhoods = NeighbourhoodCache(settings)
         if self.device != "cpu":  # on the CPU, torch waits for the first question that needs it
             _ = self.estimator
@@ -80,11 +80,16 @@ class Pipeline:
         self.graph = graph
         self.linker.names.take_up(graph)
         if graph.relations != self.parser.matcher.relations:
-            runtime = self.parser.runtime
-            self.parser = Parser(runtime, RelationMatcher(graph, runtime), self._settings.cache)
-            self._masker.ordinary_words = self.ordinary_words | self.parser.matcher.vocabulary
+            self._take_up_relations(self.parser.runtime)
         if estimator := vars(self).get("estimator"):
             estimator.use(graph)
+
+    def _take_up_relations(self, runtime: Runtime) -> None:
+        matcher = RelationMatcher(self.graph, runtime)
+        self.parser = Parser(runtime, matcher, self._settings.cache)
+        self._masker = Masker(
+            self.linker.names, self.ordinary_words | matcher.vocabulary, self.linker.is_word
+        )
 
     @cached_property
     def estimator(self) -> "Estimator | None":

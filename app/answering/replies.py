@@ -28,7 +28,7 @@ def from_facts(scene: Scene, chosen: Chosen, limit: int) -> Reply:
     ]
     message = " ".join(filter(None, [*notes, outcome.message]))
     reply = {
-        "status": "answered" if outcome.total else "no_fact",
+        "status": "no_fact" if not outcome.total else "estimated" if outcome.is_provisional else "answered",
         "answer_type": outcome.answer_type,
         "total": outcome.total,
         "reading": sentence(draft.reading, outcome, graph),

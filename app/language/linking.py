@@ -4,8 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from rapidfuzz import fuzz, process
-from rapidfuzz.distance import OSA
+from rapidfuzz import fuzz
 
 from app.language.fit import (
     ALL_WORDS,
@@ -71,7 +70,9 @@ class Linker:
     def suggestions(self, text: str, limit: int = 3) -> list[int]:
         """Entities whose names look like `text`, for a refusal to offer."""
         shelves = (
-            self.names.by_word[near] for word in content_words(text)[:4] for near in self._near(word, 1)
+            self.names.by_word[near]
+            for word in content_words(text)[:4]
+            for near in self.names.speller.near(word)
         )
         names = list({name for shelf in sorted(shelves, key=len)[:4] for name in shelf[:50]})
         scores = ((fuzz.WRatio(text, name.text, processor=str.lower), -name.entity) for name in names)
@@ -86,7 +87,7 @@ class Linker:
         # A real word is never a typo: Iran is not Iraq.
         is_strange = len(word) > 3 and not self.is_word(word) and word not in self.variants
         if is_strange:
-            forms = dict.fromkeys(self._near(word, 1 + (len(word) > 9)), TYPO) | forms
+            forms = dict.fromkeys(self.names.speller.near(word, 1 + (len(word) > 9)), TYPO) | forms
         if not forms and (is_strange or (has_company and len(word) > 2)):  # clipped: Juve, Leo DiCaprio
             return {
                 longer: TYPO for longer in self.names.by_opening.get(word[:3], ()) if longer.startswith(word)
@@ -95,14 +96,6 @@ class Linker:
 
     def _stem_forms(self, word: str) -> Forms:
         return {form: DERIVED * (form != word) for form in self.names.by_stem.get(stem(word), ())}
-
-    def _near(self, word: str, edits: int) -> list[str]:
-        shelves = (self.names.by_length.get(len(word) + more, ()) for more in range(-edits, edits + 1))
-        found = (
-            process.extract(word, shelf, scorer=OSA.distance, score_cutoff=edits, limit=20)
-            for shelf in shelves
-        )
-        return [near for matches in found for near, _, _ in matches]
 
     def _fits(self, phrase: Words, text: str, is_known: bool) -> Iterator[Fit]:
         """Beside a name that is spelled out, only the few that have its very words are worth a look."""

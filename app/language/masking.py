@@ -4,7 +4,7 @@ A placeholder is only a hint. The reader says which words make up each mention, 
 are linked afresh.
 """
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from app.errors import NotUnderstood
@@ -13,6 +13,7 @@ from app.language.dates import find_dates
 from app.language.names import NameIndex
 from app.language.placeholders import DATE, NAME
 from app.language.tokens import Token, Tokenizer
+from app.language.typos import Speller
 from app.language.words import JOINERS, fold, spelling
 
 MAX_WORDS = 64
@@ -43,9 +44,11 @@ def as_read(words: Sequence[str]) -> list[str]:
 
 
 class Masker:
-    def __init__(self, names: NameIndex, ordinary_words: Collection[str]) -> None:
-        self.names, self.ordinary_words = names, ordinary_words
-        self._tokenize = Tokenizer()
+    def __init__(
+        self, names: NameIndex, ordinary_words: Collection[str], is_word: Callable[[str], bool]
+    ) -> None:
+        self.names, self.ordinary_words, self._is_word = names, ordinary_words, is_word
+        self._tokenize, self._speller = Tokenizer(), Speller(sorted(ordinary_words))
 
     def mask(self, question: str, as_of: int, fixed: Sequence[tuple[str | None, int]] = ()) -> list[Word]:
         """`fixed` gives entities in order of mention, each with its text if that is known."""
@@ -77,8 +80,14 @@ class Masker:
         )
         if len(words) > MAX_WORDS:
             raise NotUnderstood(f"The question has more than {MAX_WORDS} words. Ask one thing at a time.")
-        texts = as_read([word.text for word in words])
-        return [words[0]._replace(text=texts[0]), *words[1 : len(texts)]]
+        texts = map(self._respelled, as_read([word.text for word in words]))
+        return [w if w.text == text else w._replace(text=text) for w, text in zip(words, texts, strict=False)]
+
+    def _respelled(self, text: str) -> str:
+        """The reader is shown "captain" for "captian". Names are linked from the text as it was typed."""
+        is_strange = len(text) > 4 and text.isalpha() and text.islower() and text not in self.ordinary_words
+        near = self._speller.near(text) if is_strange and not self._is_word(text) else []
+        return near[0] if len(near) == 1 and near[0] != text.removesuffix("s") else text
 
     def _is_unusual(self, token: Token, key: str, position: int) -> bool:
         if len(key) < 2 or key in JOINERS:

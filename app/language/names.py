@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from app.graph.graph import OBJECT, SUBJECT, Graph
+from app.language.typos import Speller
 from app.language.words import JOINERS, content_words, spelling, stem, words
 
 # Where the head of a name ends: "Senator | from Ohio", "Police | (Kenya)", "Minister |, Home Office".
@@ -30,7 +31,7 @@ class NameIndex:
         self.by_word: dict[str, list[Name]] = defaultdict(list)
         self.by_initials: dict[str, list[Name]] = defaultdict(list)
         self.by_stem: dict[str, list[str]] = defaultdict(list)
-        self.by_length: dict[int, list[str]] = defaultdict(list)
+        self.speller = Speller()
         self.by_opening: dict[str, list[str]] = defaultdict(list)
         self._aliases: dict[int, list[str]] = defaultdict(list)
         self._seen = 0
@@ -80,7 +81,7 @@ class NameIndex:
             if word not in self.by_word:
                 self.by_stem[stem(word)].append(word)
                 self.by_opening[word[:3]].append(word)
-                self.by_length[len(word)].append(word)
+                self.speller.add(word)
             self.by_word[word].append(name)
         if len(content) > 1:
             without_the = [word for word in all_words if word != "the"]

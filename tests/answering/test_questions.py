@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from app.answering.pipeline import Pipeline
 from app.answering.query import FixedMention, Query
-from app.graph.building import read_graph
+from app.graph.building import graph_from_rows, read_graph
 from app.settings import Settings
 
 AS_OF = date(2024, 6, 1).toordinal()
@@ -113,6 +113,16 @@ def test_evidence_has_the_answers_fact_and_the_anchors(ask):
     )
     rows = [(row["role"], row["subject"], row["source_row"]) for row in reply["answers"][0]["evidence"]]
     assert rows == [("answer", "Tomas Reyl", 4), ("anchor", "Ines Valk", 5)]
+
+
+def test_an_answer_that_an_undated_fact_could_overturn_is_only_an_estimate():
+    rows = [("Ann Lee", "mayor of", "Leeds", "2001", "2005"), ("Bo Park", "mayor of", "Leeds", "", "")]
+    questions = ["Who was the first mayor of Leeds?", "Who was mayor of Leeds in 2003?"]
+    replies = Pipeline(graph_from_rows(rows), Settings()).answer([Query(text, AS_OF) for text in questions])
+    assert [(reply["status"], values(reply)) for reply in replies] == [
+        ("estimated", ["Ann Lee"]),
+        ("answered", ["Ann Lee"]),
+    ]
 
 
 def test_a_typo_is_corrected_and_shown(ask):

@@ -76,15 +76,15 @@ def test_a_refusal_can_suggest_a_name(linker):
     [
         ("Who ran Acme Express in May 2015?", "who ran [name] in [date]"),
         ("who followed clinton", "who followed [name]"),
+        ("Who folowed Clinton?", "who followed [name]"),
         ("Who won Euro 2016 in 2016?", "who won [name] in [date]"),
         ("museum of the year 2010 winner", "[name] [date] winner"),
         ("Who was Acme's senator?", "who was [name] 's senator"),
     ],
 )
 def test_masks(names, question, expected):
-    words = Masker(names, {"who", "ran", "followed", "won", "winner", "was", "senator"}).mask(
-        question, 738000
-    )
+    ordinary = {"who", "ran", "followed", "won", "winner", "was", "senator"}
+    words = Masker(names, ordinary, REAL_WORDS.__contains__).mask(question, 738000)
     assert " ".join(word.text for word in words) == expected
 
 

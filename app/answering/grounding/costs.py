@@ -36,7 +36,7 @@ class Costs:
 
     # Mentions.
     recast: float = 1.5  # a mention plays another part than the reader gave it
-    dropped_name: float = 3.0  # or no part at all
+    dropped_name: float = 3.0  # or no part at all; twice over, unless it is an ordinary word
     spare_word: float = 1.5  # "the Tate museum" for "Tate"
     other_anchor: float = 1.0  # the anchor is not of the main relation
     standing: float = 0.5  # the weight of an inferred office's crowd and rank

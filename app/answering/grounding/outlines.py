@@ -79,12 +79,13 @@ def outlines(scene: Scene, frame: Frame) -> Iterator[tuple[float, Outline | Obst
 def _cost_of_leaving_out(scene: Scene, frame: Frame) -> float:
     """A frame must not get round an unknown name or relation by ignoring it."""
     likeliest = scene.parse.frames[0]
-    dropped = (
+    dropped = [
         scene.question[word.start : word.end]
         for word, role, likely in zip(scene.words, frame.roles, likeliest.roles, strict=True)
         if not role and not word.date and (likely or word.text == NAME)
-    )
-    drops_name = not all(scene.parse.matcher.is_relation_wording(text, or_noun=True) for text in dropped)
+    ]
+    lost = [text for text in dropped if not scene.parse.matcher.is_relation_wording(text, or_noun=True)]
+    drops_name = bool(lost) + any(text not in scene.ordinary_words for text in lost)
     drops_relation = (likeliest.choices["said"], frame.choices["said"]) == ("yes", "no")
     return scene.costs.dropped_name * drops_name + scene.costs.unsaid * drops_relation
 
