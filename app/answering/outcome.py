@@ -8,7 +8,7 @@ import numpy as np
 from app.answering.constraints import uncertain
 from app.answering.evidence import Evidence, evidence_for
 from app.answering.picking import TALLIES
-from app.answering.reading import Edge
+from app.answering.reading import Edge, Pick
 from app.answering.selection import Selection
 from app.answering.sentence import quoted
 from app.answering.tenures import OCCASION

@@ -10,7 +10,8 @@ import pytest
 from app.api import examples
 from app.settings import Settings
 
-MANUAL = (Path(__file__).parents[2] / "docs" / "api.md").read_text()
+ROOT = Path(__file__).parents[2]
+MANUAL = (ROOT / "README.md").read_text() + (ROOT / "docs" / "api.md").read_text()
 VARYING = {"score", "timings_ms", "cached", "description"}
 
 
