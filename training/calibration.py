@@ -25,6 +25,7 @@ Grid = Mapping[str, Sequence[float]]
 RANKING: Grid = {
     "shared_words": (0, 1, 2, 3, 5, 7),
     "rank": (0.2, 0.35, 0.5, 0.75, 1),
+    "other_than_named": (0, 1.5, 3, 5),
     "hint": (0.05, 0.1, 0.2, 0.5, 1),
     "misfit": (0, 0.3, 0.5, 0.7, 1, 1.4),
     "direction": (0.1, 0.25, 0.5, 1),
@@ -48,7 +49,7 @@ REFUSING: Grid = {
     "dropped_name": (1.5, 3, 5),
     "spare_word": (1, 1.5, 3),
 }
-_PRICE_OF_A_WRONG_ANSWER = 1.5  # in right answers, on top of the one that it is not
+_PRICE_OF_A_WRONG_ANSWER = 2.5  # in right answers, on top of the one that it is not
 
 
 def calibrate(trials: Sequence[Trial], grid: Grid, goal: str = "exact", passes: int = 1) -> Costs:

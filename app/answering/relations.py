@@ -10,12 +10,13 @@ import numpy as np
 
 from app.answering.ends import survey_ends
 from app.answering.phrasing import as_verb, label_words
-from app.graph.graph import Graph
+from app.graph.graph import Graph, Kind
 from app.language.words import JOINERS, content_words, stem, words
-from app.model.labels import AS_NAME, DIRECTION, MATCH_SCALE, MATCH_THRESHOLD
+from app.model.labels import AS_NAME, DIRECTION, MATCH_SCALE, MATCH_THRESHOLD, SORTS
 from app.model.reader_output import Floats, Runtime
 
 _MAX_NAME_WORDS = 24
+_SAME_SORT = 0.6
 _NOUN_SHARE = 0.5  # "which party" is this much of a name for a relation whose objects are all parties
 _AGENT = re.compile(r"(?<=....)[eo]r$")
 
@@ -52,11 +53,18 @@ class RelationMatcher:
                 self._stems[each].append((position, 1 / len(stems)))
         self._name_stems = set(self._stems)
         self._sorts, nouns = survey_ends(graph, runtime)
+        # Where both ends are of one sort, as with "sued", the facts cannot show which way round is meant.
+        ends = self._sorts.reshape(len(relations), 2, -1)
+        common = np.minimum(ends[:, 0], ends[:, 1])
+        common[:, SORTS.index("thing")] = 0  # too broad a sort: a product and its versions are both things
+        self.two_way = np.array([relation.two_way for relation in relations], dtype=np.float32)
+        self.same_sorts = (common.sum(axis=1) > _SAME_SORT) | (self.two_way > 0)
+        self.names_titles = self._sorts.argmax(axis=1) == SORTS.index("title")  # for each link
+        self.is_event = np.array([relation.kind is Kind.EVENT for relation in relations])
         for label, stems in zip(self._labels.tolist(), nouns, strict=True):
             for each in map(_root, stems):
                 self._stems[each].append((label, _NOUN_SHARE))
         self.vocabulary = {word for _, name in names for word in name}
-        self.two_way = np.array([relation.two_way for relation in relations], dtype=np.float32)
         # "Manager" could head a column of managers or say who manages; "managed" and "manager of" cannot.
         self.has_grammar = np.array([as_verb(relation.label) is not None for relation in relations])
         self._meaning_of = lru_cache(10_000)(self._encode)
@@ -78,6 +86,9 @@ class RelationMatcher:
     def misfit(self, sorts: Floats) -> Floats:
         """For each link, in nats: how ill the entities there suit a question that expects these sorts."""
         return -np.log(self._sorts @ np.exp(sorts - sorts.max()))
+
+    def is_whole_name(self, word: str) -> bool:
+        return any(share == 1 for _, share in self._stems.get(_root(word.lower()), ()))
 
     def is_relation_wording(self, text: str, or_noun: bool = False) -> bool:
         return all(

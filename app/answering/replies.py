@@ -26,6 +26,9 @@ def from_facts(scene: Scene, chosen: Chosen, limit: int) -> Reply:
         for mention in draft.mentions
         if mention.group.corrected
     ]
+    relation = draft.reading.main.relation
+    if draft.main.said and scene.parse.main.logits[relation] < 0 and not scene.parse.main.shared[relation]:
+        notes.append(f'Took the question to be about "{graph.relations[relation].label}".')
     message = " ".join(filter(None, [*notes, outcome.message]))
     reply = {
         "status": "no_fact" if not outcome.total else "estimated" if outcome.is_provisional else "answered",

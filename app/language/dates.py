@@ -72,6 +72,14 @@ def _yearless(match: re.Match[str], as_of: int) -> Period:
     raise _NoYear
 
 
+def _season(match: re.Match[str], as_of: int) -> Period:
+    raise _Season
+
+
+class _Season(ValueError):
+    pass
+
+
 class _NoYear(ValueError):
     pass
 
@@ -79,6 +87,15 @@ class _NoYear(ValueError):
 # At each place the first form that fits is taken, so the longer ones come first.
 _FORMS: dict[str, tuple[str, _Reader]] = {
     "calendar": (_CALENDAR_DATE, _spelled),
+    "edge": (
+        r"(?:(?<=at )|(?<=by ))the (?P<edge>start|beginning|end|close) of "
+        rf"(?P<date>(?:{_MONTH}{_OF})?\d{{4}})",
+        stretches.edge_of,
+    ),
+    "season": (
+        r"(?:(?<=in )|(?<=during ))(?:the )?(?:spring|summer|autumn|fall|winter)(?: of)? \d{4}",
+        _season,
+    ),
     "days": (rf"(?P<day>{_DAY}){_DASH}(?P<until>{_DAY} {_MONTH}{_OF}{_YEAR})", stretches.days),
     "months": (rf"(?P<month>{MONTH}){_DASH}(?P<until>{_MONTH}{_OF}{_YEAR})", stretches.months),
     "years": (rf"(?P<year>\d{{4}})(?P<mark>{_DASH}|/)(?P<until>\d{{4}}|\d\d?)(?![-/.]\d)", stretches.years),
@@ -163,6 +180,8 @@ def _mention(text: str, match: re.Match[str], form: str, as_of: int) -> DateMent
         return DateMention(start, end, _FORMS[form][1](match, as_of), None, sure)
     except AmbiguousDate:
         problem = "could have the day or the month first; name the month, or write it as YYYY-MM-DD"
+    except _Season:
+        problem = "differs from place to place; name the months"
     except _NoYear:
         problem = "has no year; add one"
     except ValueError:

@@ -4,6 +4,7 @@ A placeholder is only a hint. The reader says which words make up each mention, 
 are linked afresh.
 """
 
+import re
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -18,6 +19,7 @@ from app.language.words import JOINERS, fold, spelling
 
 MAX_WORDS = 64
 _MAX_NAME_TOKENS = 32
+_NUMERAL = re.compile(r"[IVX]{2,5}|[VX]|[ivx]{2,5}")
 _BEFORE_A_DATE = frozenset({"in", "on", "before", "after", "since", "until", "during", "year", "between"})
 
 
@@ -172,7 +174,9 @@ class Masker:
             is_part = (
                 key in self.names.by_word and unusual[word.start] and not (cased and word.text.islower())
             )
-            if is_part and previous and self.names.together(previous, key):
+            # A numeral belongs to the name before it, whether or not the graph has an Elizabeth II.
+            is_numeral = bool(masked and masked[-1].text == NAME and _NUMERAL.fullmatch(word.text))
+            if is_numeral or (is_part and previous and self.names.together(previous, key)):
                 masked[-1] = masked[-1]._replace(end=word.end)
             else:
                 masked.append(word._replace(text=NAME) if is_part else word)

@@ -122,6 +122,12 @@ def part_of_year(match: _Match, as_of: int) -> Period:
     return _run_of_months(int(match["year"]), (nth - 1) * length, length)
 
 
+def edge_of(match: _Match, as_of: int) -> Period:
+    period = read_date(match["date"])
+    day = period.last if match["edge"] in ("end", "close") else period.first
+    return Period(day, day)
+
+
 def third_of_year(match: _Match, as_of: int) -> Period:
     return _run_of_months(int(match["year"]), 4 * ("early", "mid", "late").index(match["part"]), 4)
 

@@ -71,6 +71,12 @@ ANSWERED = [
     ("Which role did Chloe D’Arvelle hold in 2019?", ["Deputy Managing Director"]),
     ("Who was the contractor for the Delivery Contract after Last Mile Ltd?", ["Brush, Pail & Co."]),
     ("Who has Tomas Reyl been married to?", ["Mara Kettle", "Suni Pella"]),
+    ("Did Swift Vans acquire Last Mile Ltd?", ["no"]),
+    ("Who acquired Last Mile Ltd?", ["Harbour Holdings"]),
+    ("What did Last Mile Ltd acquire?", ["Swift Vans"]),
+    ("Who was Suni Pella's mentor?", ["Orla Finch"]),
+    ("Who was the previous Managing Director?", ["Tomas Reyl"]),
+    ("Who was Managing Director at the end of 2009?", ["Tomas Reyl"]),
     ("WHO WAS TREASURER IN 2016", ["Eda Gallow"]),
 ]
 
@@ -96,6 +102,10 @@ def test_answers(ask, question, expected):
         ("Who was Managing Director on 03/04/2012?", "not_understood", "03/04/2012"),
         ("Who was Managing Director in 2003 and 2016?", "not_understood", "several dates"),
         ("Who was never Managing Director?", "not_understood", "can be read"),
+        ("Who acquired Harbour Holdings?", "no_fact", "Harbour Holdings"),
+        ("When was Elizabeth II Harbour Reeve?", "not_understood", "Elizabeth II"),
+        ("Who was the deputy contractor for the Delivery Contract?", "not_understood", "deputy"),
+        ("Who was Treasurer in the summer of 2010?", "not_understood", "name the months"),
         ("  ?", "not_understood", "empty"),
         ("word " * 100, "not_understood", "more than 64 words"),
     ],

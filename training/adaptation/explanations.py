@@ -99,6 +99,7 @@ def explanations(scene: Scene, answers: list[str]) -> list[Explanation]:
     costs = replace(
         scene.costs,
         dropped_name=1,
+        other_than_named=0,
         mismatch_limit=20,
         rank=0.7,
         hint=0.5,

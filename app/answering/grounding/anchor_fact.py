@@ -7,11 +7,12 @@ import numpy as np
 
 from app.answering.grounding.drafts import Draft, Grounded, Step
 from app.answering.grounding.filter_fact import with_filter
+from app.answering.grounding.links import Context
 from app.answering.grounding.offices import principal_office, standing
-from app.answering.grounding.patterns import Context, patterns
+from app.answering.grounding.patterns import patterns
 from app.answering.grounding.scene import Scene
 from app.answering.picking import NEAREST
-from app.answering.reading import Occasion, Pattern, Reading
+from app.answering.reading import Edge, Occasion, Pattern, Reading, When
 from app.graph.graph import Kind, Side, link_of
 
 Completions = Iterator[tuple[float, Reading]]
@@ -25,8 +26,12 @@ def with_anchor(scene: Scene, draft: Draft) -> Step:
     said = draft.outline.frame.choices["anchor_said"] == "yes"
     extra = np.full(2 * len(scene.graph.relations), scene.costs.other_anchor)
     # If only the anchor's relation is said, it is unlikely to be the main one too.
-    extra[draft.main.link] = 2 * scene.costs.other_anchor * (said and not draft.main.said)
     is_bare = not (said or clause.title or (clause.holder and clause.target))  # one name and no more
+    is_vague = not (draft.main.said or draft.outline.main.target)
+    is_apart = (said and not draft.main.said) or (
+        is_vague and draft.reading.when is When.DURING and bool(clause.target)
+    )
+    extra[draft.main.link] = 3 * scene.costs.other_anchor * is_apart
     context = Context(scene.parse.anchor, said, extra, directed=not is_bare)
     yield from patterns(scene, clause, context, partial(_anchored, scene, draft, is_bare))
 
@@ -99,12 +104,15 @@ def _with_other_end(
     joined = [pattern for pattern in sharing if scene.joins(pattern)]
     for pattern in joined or (sharing if same_relation and is_bare else ()):
         yield 0.0, reading._replace(anchor=pattern)
+        if (
+            in_order and is_bare and reading.edge is Edge.START
+        ):  # "who joined after Sweden", which is still in
+            yield costs.not_found / 2, reading._replace(anchor=pattern, anchor_edge=Edge.START)
 
     # A name that could be the answer is a peer, not a time: "mayor before Jones" needs a Mayor Jones.
     is_peer = is_bare and bool(scene.any_has_link(slot.entities)[link_of(main.relation, reading.side)])
-    if (in_order and is_peer and main.slot(reading.side.other)) or (
-        joined and not (is_bare and shared and is_state)
-    ):
+    is_office = shared and is_state and scene.parse.matcher.names_titles[link_of(anchor.relation, side.other)]
+    if (in_order and is_peer and main.slot(reading.side.other)) or (joined and not (is_bare and is_office)):
         return
     if is_state and is_holder:  # "under Thatcher"
         besides = shared.entities if shared else ()

@@ -18,6 +18,7 @@ from app.language.placeholders import NAME
 from app.model.labels import Role
 
 _MOST_PHRASES = 4
+_OTHER_OFFICES = QUALIFIERS - {"former"}  # a lieutenant governor is not a word for "governor of"
 _TARGET_OF = {Role.TITLE: Role.TARGET, Role.ANCHOR_TITLE: Role.ANCHOR_TARGET}
 # In units of `Costs.recast`.
 _AS_FILTER = {Role.FILTER: 0.3, Role.TARGET: 0.8, Role.HOLDER: 0.8, Role.TITLE: 1.5}
@@ -129,8 +130,10 @@ def _cost_as_relation(scene: Scene, part: Phrase) -> float | None:
     texts, is_title = [scene.words[at].text for at in part.places], part.role in _TARGET_OF
     if scene.parse.matcher.is_relation_wording(scene.text(part)):
         return 0.0 if is_title else scene.costs.recast / 2
-    if NAME in texts:
+    if NAME in texts or _OTHER_OFFICES.intersection(scene.text(part).lower().split()):
         return None
+    if is_title and any(text.istitle() and text.lower() not in scene.ordinary_words for text in texts):
+        return None  # a proper name
     if is_title:
         return scene.costs.known_title * bool(scene.groups(part))
     is_generic = len(texts) == 1 and texts[0] in scene.ordinary_words  # "who won the title"

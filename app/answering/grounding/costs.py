@@ -30,6 +30,7 @@ class Costs:
     shared_words: float = 5.0  # added for sharing all the words of the name
     mismatch_limit: float = 3.0  # past this, the graph lacks the relation
     rank: float = 0.5  # for each nat behind the best-matching relation
+    other_than_named: float = 3.0  # the question spells out another relation's name
     hint: float = 0.1  # the same, where the question does not say the relation
     misfit: float = 0.7  # for each nat by which the answers would be of the wrong sort
     direction: float = 0.5  # the weight of the wording's direction, where the facts show it too

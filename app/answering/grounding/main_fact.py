@@ -6,16 +6,18 @@ import numpy as np
 
 from app.answering.grounding.anchor_fact import with_anchor
 from app.answering.grounding.drafts import Draft, Grounded, Step
+from app.answering.grounding.links import Context
 from app.answering.grounding.offices import is_annual
 from app.answering.grounding.outlines import UNREADABLE, Outline
-from app.answering.grounding.patterns import Context, patterns
+from app.answering.grounding.patterns import patterns
 from app.answering.grounding.scene import Mention, Scene
 from app.answering.picking import NEAREST
 from app.answering.reading import Ask, Compare, Edge, Occasion, Pattern, Pick, Reading, Slot, When
 from app.graph.graph import Kind, Side
-from app.graph.time import Precision
+from app.graph.time import Period, Precision
 
 _ASKS_FOR_ENTITIES = (Ask.ENTITY, Ask.COUNT)
+_ASKS_FOR_DATES = (Ask.START, Ask.END, Ask.SPAN)
 
 
 def with_main(scene: Scene, outline: Outline) -> Step:
@@ -24,7 +26,8 @@ def with_main(scene: Scene, outline: Outline) -> Step:
         if not scene.groups(phrase):
             yield 0.0, scene.unknown(phrase)
             return
-    said = choices["said"] == "yes"
+    # The reader may not know a verb that is the very name of one of this graph's relations.
+    said = choices["said"] == "yes" or (not outline.anchor and _spells_a_relation(scene, outline))
     is_named = bool(clause.holder or clause.target or outline.among)
     is_described = (said or clause.title is not None) and choices["ask"] != Ask.YES_NO
     if len(outline.among) == 1 or not (is_named or is_described or outline.anchor):
@@ -42,8 +45,22 @@ def with_main(scene: Scene, outline: Outline) -> Step:
         extra = scene.costs.wrong_kind * scene.strangers(peers, 0)
     asked_end = outline.end if choices["ask"] in _ASKS_FOR_ENTITIES else None
     counting, mutual = choices["ask"] == Ask.COUNT, choices["mutual"] == "yes"
-    context = Context(scene.parse.main, said, extra, asked_end, counting, peers, mutual)
+    context = Context(
+        scene.parse.main,
+        said,
+        extra,
+        asked_end,
+        counting,
+        peers,
+        mutual,
+        ending="end" in (choices["ask"], choices["edge"]),
+    )
     yield from patterns(scene, clause, context, partial(_asking, scene, outline))
+
+
+def _spells_a_relation(scene: Scene, outline: Outline) -> bool:
+    plain = (word.text for word, role in zip(scene.words, outline.frame.roles, strict=True) if not role)
+    return any(map(scene.parse.matcher.is_whole_name, plain))
 
 
 def _asking(scene: Scene, outline: Outline, main: Grounded) -> Step:
@@ -62,7 +79,8 @@ def _asking(scene: Scene, outline: Outline, main: Grounded) -> Step:
     elif ask in _ASKS_FOR_ENTITIES and any(m.slot is asked and len(m.group.entities) == 1 for m in mentions):
         # A name is not its own answer.
         if not pattern.slot(side.other):
-            side, cost = side.other, scene.costs.recast
+            is_reversible = scene.parse.matcher.same_sorts[pattern.relation]
+            side, cost = side.other, scene.costs.recast * (3 if is_reversible else 1)
         elif ask is Ask.COUNT:  # "how many Oscars did she win"
             ask = Ask.TIMES
         else:
@@ -86,7 +104,14 @@ def _rivals(scene: Scene, outline: Outline, pattern: Pattern, side: Side) -> tup
 def _reading(scene: Scene, outline: Outline, ask: Ask, side: Side, main: Pattern) -> Reading:
     choices, when, pick = outline.frame.choices, outline.when, outline.pick
     occasion = Occasion(choices["occasion"])
-    if scene.graph.relations[main.relation].kind is Kind.EVENT:
+    date, is_event = outline.date, scene.graph.relations[main.relation].kind is Kind.EVENT
+    has_left = (choices["edge"], choices["compare"]) == (
+        Edge.END,
+        Compare.TENURES,
+    ) and ask not in _ASKS_FOR_DATES
+    if has_left and not (is_event or date or outline.anchor):  # "who has left" is about facts that have ended
+        when, date = When.UNTIL, Period(scene.as_of, scene.as_of)
+    if is_event:
         asks_who = ask is Ask.ENTITY and not outline.end and pick is Pick.UNSAID
         if when is When.NOW:  # an event is over, so "who is the champion" means the latest
             when, pick = When.EVER, Pick.LAST if asks_who else pick
@@ -100,7 +125,7 @@ def _reading(scene: Scene, outline: Outline, ask: Ask, side: Side, main: Pattern
         side=side,
         main=main,
         when=when,
-        date=outline.date,
+        date=date,
         edge=Edge(choices["edge"]),
         anchor_edge=Edge(choices["anchor_edge"]),
         occasion=occasion,

@@ -3,38 +3,20 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import pairwise, product
-from typing import NamedTuple
 
 import numpy as np
 
 from app.answering.grounding.clauses import Clause
 from app.answering.grounding.drafts import Grounded, Step
+from app.answering.grounding.links import NEVER, Context, Groups, link_costs
 from app.answering.grounding.scene import Mention, Obstacle, Phrase, Scene
 from app.answering.reading import Pattern
-from app.answering.relations import Match
 from app.graph.graph import END_FIRST, START_LAST, Side
 from app.language.linking import Group
 from app.language.words import words
 
 _MOST_MEMBERS = 60
 _LINK_REACH = 5.0
-_NEVER = 100.0
-
-
-class Context(NamedTuple):
-    """What the rest of the question says about a clause."""
-
-    match: Match
-    said: bool
-    extra: np.ndarray | float = 0.0  # more cost for each link
-    asked_end: int | None = None  # 0 for the holder, 1 for the target; a mention there only narrows
-    counting: bool = False
-    peer: tuple[int, ...] = ()  # who else held the target, which tells "president" of what
-    mutual: bool = False
-    directed: bool = True  # a bare anchor has no verb to give a direction
-
-
-Groups = tuple[Group | None, ...]  # for the holder and the target
 
 
 def patterns(scene: Scene, clause: Clause, context: Context, then: Callable[[Grounded], Step]) -> Step:
@@ -42,12 +24,8 @@ def patterns(scene: Scene, clause: Clause, context: Context, then: Callable[[Gro
     said = context.said or clause.title is not None
 
     def with_links(groups: Groups) -> Step:
-        strangers = np.zeros(2 * len(scene.graph.relations), dtype=np.float32)
-        for end, group in enumerate(groups):
-            if group:
-                strangers += scene.costs.wrong_kind * scene.strangers(group.entities, end)
-        costs = _link_costs(scene, groups, context, titled=clause.title is not None) + strangers
-        best = np.flatnonzero(costs < min(_NEVER / 2, costs.min() + _LINK_REACH))
+        costs, strangers = link_costs(scene, clause, groups, context)
+        best = np.flatnonzero(costs < min(NEVER / 2, costs.min() + _LINK_REACH))
         if not len(best):
             yield 0.0, _no_relation(scene, clause)
         for link in sorted(best.tolist(), key=costs.item)[: scene.breadth]:
@@ -81,33 +59,6 @@ def _no_relation(scene: Scene, clause: Clause) -> Obstacle:
             f'"{scene.text(clause.title)}" is not a name or a relation in this graph.{known}', clause.title
         )
     return Obstacle(f"The graph has no relation like the one asked about.{known}")
-
-
-def _link_costs(scene: Scene, groups: Groups, context: Context, titled: bool) -> np.ndarray:
-    """The cost of each relation, with the holder as its subject and as its object."""
-    weights, match, matcher = scene.costs, context.match, scene.parse.matcher
-    logits = match.logits + weights.shared_words * match.shared
-    head = next((group.unsaid_head for group in groups if group and group.unsaid_head), None)
-    misfit = np.zeros((len(logits), 2), dtype=np.float32)
-    if (end := context.asked_end) is not None and groups[end] is None:
-        misfit = (
-            weights.misfit
-            * matcher.misfit(scene.parse.output.sorts[end]).reshape(-1, 2)[:, :: -1 if end else 1]
-        )
-    if context.said or titled:
-        if head:
-            logits = np.maximum(logits, matcher.title_logit(match, head))
-        mismatch = np.logaddexp(0, -(weights.title_bias if titled else weights.match_bias) - logits)
-        meaning = mismatch[:, None] + misfit
-        meaning[meaning > weights.mismatch_limit] = _NEVER
-        meaning += weights.rank * np.minimum(logits.max() - logits, 10)[:, None]
-    else:
-        meaning = misfit + weights.hint * np.minimum(logits.max() - logits, 15)[:, None]
-
-    wrong_way = np.logaddexp(0, np.multiply.outer(match.reversals, (1, -1)))
-    one_way = np.where(matcher.has_grammar & context.said, weights.direction, weights.direction / 10)
-    weight = np.minimum(one_way + 10 * matcher.two_way, 1) * context.directed
-    return (meaning + weight[:, None] * wrong_way).ravel() + context.extra
 
 
 def _mentions(
