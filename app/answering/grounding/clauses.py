@@ -64,6 +64,15 @@ def clauses(
         if filter_ and not target and filter_.role is not Role.FILTER:
             continue
         main = Clause(other if as_holder else holder, target, title)
+        if (
+            title
+            and anchor_holder
+            and not (target or other or anchor_parts)
+            and scene.is_owner(anchor_holder)
+        ):
+            # If the title is the relation, "Ann's mentor" is not the mentor in Ann's time.
+            yield cost, main._replace(target=anchor_holder), None, filter_
+            cost += scene.costs.recast
         for more, uses in _uses(scene, anchor_parts, False, False):
             anchor = Clause(anchor_holder or (None if as_holder else other), *uses[:2])
             yield cost + more, main, anchor if any(anchor) else None, filter_

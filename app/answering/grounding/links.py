@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from app.answering.grounding.clauses import Clause
-from app.answering.grounding.scene import Phrase, Scene
+from app.answering.grounding.scene import Scene
 from app.answering.relations import Match
 from app.language.linking import Group
 
@@ -88,16 +88,10 @@ def _direction(scene: Scene, clause: Clause, context: Context) -> tuple[np.ndarr
     weight = np.minimum(weight + 10 * matcher.two_way, 1)
     is_own_verb = (match.shared > 0) | (match.logits > _SAME_WORD)  # of a synonym's direction it is less sure
     reversals, is_firm = match.reversals, has_verb & matcher.same_sorts & is_own_verb
-    owners = [end for end, phrase in enumerate(clause[:2]) if phrase and _is_owner(scene, phrase)]
+    owners = [end for end, phrase in enumerate(clause[:2]) if phrase and scene.is_owner(phrase)]
     if len(owners) == 1:  # "Ann's father" and "the father of Ann" are the objects of her fact "father"
         is_noun = (match.shared >= _SPELLED) & ~matcher.has_grammar & matcher.same_sorts
         reversals, is_firm = np.where(is_noun, _FIRM if owners[0] else -_FIRM, reversals), is_firm | is_noun
     is_firm &= context.directed and not context.mutual
     weight = np.where(is_firm, _FIRM, weight) * context.directed
     return weight[:, None] * np.logaddexp(0, np.multiply.outer(reversals, (1, -1))), is_firm
-
-
-def _is_owner(scene: Scene, phrase: Phrase) -> bool:
-    texts = [word.text for word in scene.words]
-    before = [text for text in texts[: phrase.places[0]] if text != "the"]
-    return texts[phrase.places[-1] + 1 :][:1] == ["'s"] or before[-1:] == ["of"]

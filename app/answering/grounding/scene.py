@@ -69,6 +69,13 @@ class Scene:
             return self.question[words[first].start : words[last].end]
         return " ".join(self.question[words[at].start : words[at].end] for at in phrase.places)
 
+    def is_owner(self, phrase: Phrase) -> bool:
+        """As Ann is in "Ann's father" and "the father of Ann"."""
+        before = [word.text for word in self.words[: phrase.places[0]] if word.text != "the"]
+        return before[-1:] == ["of"] or any(
+            word.text == "'s" for word in self.words[phrase.places[-1] + 1 :][:1]
+        )
+
     def groups(self, phrase: Phrase) -> list[Group]:
         if phrase.places not in self._groups:
             groups = self._link(phrase) or self._link_without_spare_word(phrase)
