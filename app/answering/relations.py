@@ -67,6 +67,7 @@ class RelationMatcher:
         self.vocabulary = {word for _, name in names for word in name}
         # "Manager" could head a column of managers or say who manages; "managed" and "manager of" cannot.
         self.has_grammar = np.array([as_verb(relation.label) is not None for relation in relations])
+        self.is_passive = np.array([names[label][1][-1] == "by" for label in self._labels])
         self._meaning_of = lru_cache(10_000)(self._encode)
 
     def match(self, vector: Floats, said: Iterable[str]) -> Match:

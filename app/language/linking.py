@@ -115,7 +115,8 @@ class Linker:
                     yield fit
         if len(phrase) > 1 and phrase[0] in _HONORIFICS and not is_known:
             yield from (fit._replace(cost=fit.cost + DERIVED) for fit in self._fits(phrase[1:], text, False))
-        if len(phrase) == 3 and text.istitle():  # a middle name that the graph does not have
+        # A middle name that the graph does not have; but a Chief Financial Officer is no Chief Officer.
+        if len(phrase) == 3 and text.istitle() and (len(phrase[1]) == 1 or not self.is_word(phrase[1])):
             for entity in self.names.spelled.get(phrase[0] + phrase[2], ()):
                 yield Fit(_MIDDLE_NAME, entity, corrected=True)
 

@@ -19,7 +19,7 @@ from app.language.words import JOINERS, fold, spelling
 
 MAX_WORDS = 64
 _MAX_NAME_TOKENS = 32
-_NUMERAL = re.compile(r"[IVX]{2,5}|[VX]|[ivx]{2,5}")
+_NUMERAL = re.compile(r"[IVX]{2,5}|[VX]|[ivx]{2,5}|\d{4}")
 _BEFORE_A_DATE = frozenset({"in", "on", "before", "after", "since", "until", "during", "year", "between"})
 
 
@@ -158,6 +158,8 @@ class Masker:
                 or any(self.names.together(number, key) for key in beside)
             ):
                 continue  # "the 1992 Olympics"
+            if not date.sure and inside and inside[0] and self.names.needs_a_number(keys[inside[0] - 1]):
+                continue  # "Office 1999" is an unknown name, not Office 2000 in 1999
             word = Word(DATE, date.start, date.end, date.period)
             yield _Span((False, date.end - date.start, False), word, date.problem)
 

@@ -61,6 +61,11 @@ class NameIndex:
         rare, other = sorted((first, second), key=lambda word: len(self.by_word.get(word, ())))
         return any(other in name.words for name in self.by_word.get(rare, ())[:500])
 
+    def needs_a_number(self, word: str) -> bool:
+        """Whether `word` is in names only with a number after it."""
+        names = self.by_word.get(word, ())[:50]
+        return bool(names) and all("".join(n.words[n.words.index(word) + 1 :][:1]).isdigit() for n in names)
+
     def _texts(self, entity: int) -> list[str]:
         return [self.graph.labels[entity], *self._aliases.get(entity, ())]
 

@@ -77,6 +77,10 @@ ANSWERED = [
     ("Who was Suni Pella's mentor?", ["Orla Finch"]),
     ("Who was the previous Managing Director?", ["Tomas Reyl"]),
     ("Who was Managing Director at the end of 2009?", ["Tomas Reyl"]),
+    ("Who owns Last Mile Ltd?", ["Harbour Holdings"]),
+    ("Does Swift Vans own Last Mile Ltd?", ["no"]),
+    ("Who is Last Mile Ltd owned by?", ["Harbour Holdings"]),
+    ("Who was Tomas Reyl married to in 1999?", ["Mara Kettle"]),
     ("WHO WAS TREASURER IN 2016", ["Eda Gallow"]),
 ]
 

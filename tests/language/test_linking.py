@@ -77,6 +77,7 @@ def test_a_refusal_can_suggest_a_name(linker):
         ("Who ran Acme Express in May 2015?", "who ran [name] in [date]"),
         ("who followed clinton", "who followed [name]"),
         ("Who folowed Clinton?", "who followed [name]"),
+        ("Who won Euro 2017?", "who won [name]"),
         ("Who won Euro 2016 in 2016?", "who won [name] in [date]"),
         ("museum of the year 2010 winner", "[name] [date] winner"),
         ("Who was Acme's senator?", "who was [name] 's senator"),

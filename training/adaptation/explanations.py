@@ -155,6 +155,8 @@ def _conventions(reading: Reading, scene: Scene) -> Iterator[tuple[dict[str, str
         options["ask"] = list(_DATES) if is_state else [reading.ask]
     if is_state and picks and not reading.anchor:
         options |= {"edge": list(Edge), "compare": [Compare.TENURES, Compare.STEPS]}
+    elif is_state and reading.date:
+        options["edge"] = [Edge.WHOLE]
     if reading.anchor:
         steps = [Compare.STEPS] if is_state else []
         options["compare"] = [Compare.TENURES, *steps, Compare.STEPS_WITH_ANCHOR]

@@ -83,7 +83,10 @@ class Examples:
         file = self.rng.choice(written).file
         fields = [relation for relation in written if relation.file == file]
         near = self.rng.sample(fields, min(len(fields), count // 3))
-        others = self.rng.sample([r for r in written if r not in near], count - len(made_up) - len(near) - 1)
+        # The relations that people ask about most are those with the most idioms.
+        rest = [relation for relation in written if relation not in near]
+        rest.sort(key=lambda relation: self.rng.expovariate(1 + len(self._idioms[relation.key]) / 4))
+        others = rest[: count - len(made_up) - len(near) - 1]
         return [self.relations[OFFICE], *made_up, *near, *others]
 
     def draw(self, relations: list[RelationWords]) -> Example:

@@ -31,6 +31,8 @@ def with_anchor(scene: Scene, draft: Draft) -> Step:
     is_apart = (said and not draft.main.said) or (
         is_vague and draft.reading.when is When.DURING and bool(clause.target)
     )
+    if is_vague and is_bare and draft.reading.when in NEAREST:  # "where did she go after Finance"
+        extra *= 3
     extra[draft.main.link] = 3 * scene.costs.other_anchor * is_apart
     context = Context(scene.parse.anchor, said, extra, directed=not is_bare)
     yield from patterns(scene, clause, context, partial(_anchored, scene, draft, is_bare))

@@ -15,6 +15,7 @@ from app.answering.grounding.scene import WHOLE_NAME, Phrase, Scene
 from app.answering.reading import Ask
 from app.language.fit import QUALIFIERS
 from app.language.placeholders import NAME
+from app.language.words import JOINERS, stem
 from app.model.labels import Role
 
 _MOST_PHRASES = 4
@@ -50,7 +51,7 @@ def clauses(
         for roles in ((Role.TITLE, Role.TARGET, Role.FILTER), (Role.ANCHOR_TITLE, Role.ANCHOR_TARGET))
     )
     asks_for_holder = choices["side"] == "holder" and choices["ask"] in (Ask.ENTITY, Ask.COUNT)
-    if not holder and not main_parts:
+    if not main_parts and (not holder or choices["ask"] == Ask.YES_NO):
         main_parts = _nouns_that_are_names(scene)
     elif holder and main_parts and asks_for_holder:  # "how many deputies did Lincoln have"
         main_parts, holder = [*main_parts, holder], None
@@ -61,14 +62,13 @@ def clauses(
     for cost, (target, title, filter_, other) in _uses(
         scene, main_parts, True, has_room and len(main_parts) > 1
     ):
-        if filter_ and not target and filter_.role is not Role.FILTER:
+        if not target and ((filter_ and filter_.role is not Role.FILTER) or (other and not as_holder)):
             continue
         main = Clause(other if as_holder else holder, target, title)
         if (
-            title
-            and anchor_holder
-            and not (target or other or anchor_parts)
-            and scene.is_owner(anchor_holder)
+            anchor_holder
+            and not (holder or target or other or anchor_parts)
+            and _owns_the_relation(scene, anchor_holder, title)
         ):
             # If the title is the relation, "Ann's mentor" is not the mentor in Ann's time.
             yield cost, main._replace(target=anchor_holder), None, filter_
@@ -78,15 +78,36 @@ def clauses(
             yield cost + more, main, anchor if any(anchor) else None, filter_
 
 
+def _owns_the_relation(scene: Scene, phrase: Phrase, title: Phrase | None) -> bool:
+    following = [word.text for word in scene.words[phrase.places[-1] + 2 :][:1] if word.text.isalpha()]
+    return scene.is_owner(phrase) and bool(title or any(map(scene.parse.matcher.is_whole_name, following)))
+
+
 def _nouns_that_are_names(scene: Scene) -> list[Phrase]:
-    """The graph may have an entity for a plain noun, as for "wars" in "which wars were there in 1950"."""
-    names, roles = scene.linker.names, scene.parse.frames[0].roles
+    """The reader took them for plain nouns: "which wars", "was he a democrat", "drivers champion"."""
+    names, matcher, texts = scene.linker.names, scene.parse.matcher, [word.text for word in scene.words]
+
+    def is_name(before: str, text: str, after: str) -> bool:
+        if before in ("which", "what", "many") and text.removesuffix("s") in names.spelled:
+            return any(map(names.has_facts, names.spelled[text.removesuffix("s")]))
+        if (
+            len(text) < 4
+            or stem(text) not in names.by_stem
+            or matcher.is_relation_wording(text, or_noun=True)
+        ):
+            return False
+        return before in ("a", "an") or (
+            text.endswith("s")
+            and after.isalpha()
+            and after not in JOINERS
+            and matcher.is_relation_wording(after)
+        )
+
+    neighbours = zip(["", *texts], texts, [*texts[1:], ""], scene.parse.frames[0].roles, strict=False)
     return [
         Phrase(Role.TARGET, (at,))
-        for at, word in enumerate(scene.words[1:], 1)
-        if not roles[at]
-        and scene.words[at - 1].text in ("which", "what", "many")
-        and any(map(names.has_facts, names.spelled.get(word.text.removesuffix("s"), ())))
+        for at, (*words, role) in enumerate(neighbours)
+        if not role and is_name(*words)
     ]
 
 
@@ -141,7 +162,8 @@ def _cost_as_relation(scene: Scene, part: Phrase) -> float | None:
         return 0.0 if is_title else scene.costs.recast / 2
     if NAME in texts or _OTHER_OFFICES.intersection(scene.text(part).lower().split()):
         return None
-    if is_title and any(text.istitle() and text.lower() not in scene.ordinary_words for text in texts):
+    is_retagged = scene.parse.frames[0].roles[part.places[0]] not in _TARGET_OF
+    if any((is_retagged or text.istitle()) and text.lower() not in scene.ordinary_words for text in texts):
         return None  # a proper name
     if is_title:
         return scene.costs.known_title * bool(scene.groups(part))

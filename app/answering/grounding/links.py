@@ -17,6 +17,7 @@ _SPELLED, _SURE = (
 )  # the share of a name's words, and the logit, at which a relation is named outright
 _SAME_WORD = 4.5  # a logit that takes another form of the name's own verb
 _NO_END = 4.0  # in logits: "sold" is a poor match for the event "acquired", which has no end
+_FACTS_DECIDE = 2.0  # the most that a direction costs where the ends are of different sorts
 _FIRM = 3.0  # the weight of a direction that only the wording can give
 
 Groups = tuple[Group | None, ...]  # for the holder and the target
@@ -88,10 +89,13 @@ def _direction(scene: Scene, clause: Clause, context: Context) -> tuple[np.ndarr
     weight = np.minimum(weight + 10 * matcher.two_way, 1)
     is_own_verb = (match.shared > 0) | (match.logits > _SAME_WORD)  # of a synonym's direction it is less sure
     reversals, is_firm = match.reversals, has_verb & matcher.same_sorts & is_own_verb
+    # With the name's own verb, its grammar says which way it runs better than the reader does.
+    reversals = np.where(is_firm & (match.shared > 0), np.where(matcher.is_passive, _FIRM, -_FIRM), reversals)
     owners = [end for end, phrase in enumerate(clause[:2]) if phrase and scene.is_owner(phrase)]
     if len(owners) == 1:  # "Ann's father" and "the father of Ann" are the objects of her fact "father"
         is_noun = (match.shared >= _SPELLED) & ~matcher.has_grammar & matcher.same_sorts
         reversals, is_firm = np.where(is_noun, _FIRM if owners[0] else -_FIRM, reversals), is_firm | is_noun
     is_firm &= context.directed and not context.mutual
     weight = np.where(is_firm, _FIRM, weight) * context.directed
-    return weight[:, None] * np.logaddexp(0, np.multiply.outer(reversals, (1, -1))), is_firm
+    costs = weight[:, None] * np.logaddexp(0, np.multiply.outer(reversals, (1, -1)))
+    return np.where(matcher.same_sorts[:, None], costs, np.minimum(costs, _FACTS_DECIDE)), is_firm
