@@ -138,7 +138,8 @@ def throughput(run: Run) -> None:
         for workers in sorted({1, run.workers}):
             name = f"{data.directory.name}, {CLIENTS} clients, caches {cache}, workers {workers}"
             with Server(data.directory, workers, cache=cache) as server:
-                rate = Asker(server, data.questions, run.seconds).ask(CLIENTS).per_second
+                seconds = run.seconds * (5 if cache == "on" else 1)  # caches need time to fill
+                rate = Asker(server, data.questions, seconds).ask(CLIENTS).per_second
                 run.show(name, rate, "/s", "baseline, batched")
                 run.show(f"{name}, memory", server.worker_megabytes(), "MB")
 

@@ -14,7 +14,7 @@ from app.model.reader_output import Output, Runtime
 MaskedText = tuple[str, ...]
 
 _REACH, _MOST_FRAMES = 4.0, 12
-_CACHED_PARSES = 5000  # about 10 kB each
+_CACHED_PARSES = 4000  # about 6 kB each, beside the encoder's output
 
 
 class Parse:

@@ -62,7 +62,9 @@ class Pipeline:
         self.costs = Costs.read(reader)
         runtime, learned = open_runtime(reader, self.device, settings), LearnedNames.read(reader)
         aliases = [(e, text) for id, text in learned.aliases if (e := graph.entity_number(id)) is not None]
-        self.linker = Linker(NameIndex(graph, aliases), Variants(learned.rewordings), runtime.pieces.is_word)
+        self.linker = Linker(
+            NameIndex(graph, aliases), Variants(learned.rewordings), runtime.pieces.is_word, settings.cache
+        )
         self.ordinary_words = set(ReaderCard.read(reader).ordinary_words.split())
         self._take_up_relations(runtime)
         self._neighbourhoods = NeighbourhoodCache(settings)
@@ -78,7 +80,7 @@ class Pipeline:
     def use(self, graph: Graph) -> None:
         """Takes up the same graph with more edits."""
         self.graph = graph
-        self.linker.names.take_up(graph)
+        self.linker.take_up(graph)
         if graph.relations != self.parser.matcher.relations:
             self._take_up_relations(self.parser.runtime)
         if estimator := vars(self).get("estimator"):

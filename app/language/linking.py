@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
+from app.graph.graph import Graph
 from app.language.fit import (
     ALL_WORDS,
     DERIVED,
@@ -25,6 +27,7 @@ _MIDDLE_NAME, _BESIDE_EXACT = 1.5, 1.5
 _REACH = 4.0  # how much worse than the best a candidate may be
 _MOST_NAMES, _MOST_NAMES_BESIDE_EXACT = 2000, 25
 _MAX_WORDS = 16
+_CACHED_MENTIONS = 10_000
 _HONORIFICS = frozenset(
     {"mr", "mrs", "ms", "miss", "dr", "prof", "professor", "sir", "dame", "madame", "lord", "lady"}
 )
@@ -41,11 +44,21 @@ class Group(NamedTuple):
 
 
 class Linker:
-    def __init__(self, names: NameIndex, variants: Variants, is_word: Callable[[str], bool]) -> None:
+    def __init__(
+        self, names: NameIndex, variants: Variants, is_word: Callable[[str], bool], cache: bool = False
+    ) -> None:
         self.names, self.variants, self.is_word = names, variants, is_word
+        self._remembered = lru_cache(_CACHED_MENTIONS * cache)(self._link)
+
+    def take_up(self, graph: Graph) -> None:
+        self.names.take_up(graph)
+        self._remembered.cache_clear()
 
     def link(self, text: str) -> list[Group]:
         """Cheapest first; empty for an unknown name."""
+        return self._remembered(text)
+
+    def _link(self, text: str) -> list[Group]:
         key, labels, phrase = spelling(text), self.names.graph.labels, tuple(content_words(text))
         exact = self.names.spelled.get(key, ())
         labelled = [e for e in exact if labels[e] == text or spelling(labels[e]) == key]

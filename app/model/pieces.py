@@ -15,9 +15,9 @@ _MAX_PIECES_PER_WORD = 4  # the rest of a long word adds time and no meaning
 
 
 class Pieces(NamedTuple):
-    ids: list[int]
-    capitals: list[int]  # the encoder is uncased, so capitals reach it as token types
-    firsts: list[int]  # the position of each word's first piece
+    ids: tuple[int, ...]
+    capitals: tuple[int, ...]  # the encoder is uncased, so capitals reach it as token types
+    firsts: tuple[int, ...]  # the position of each word's first piece
 
 
 class WordPieces:
@@ -36,7 +36,7 @@ class WordPieces:
             firsts.append(len(ids))
             ids += pieces
             capitals += [int(word[0].isupper())] * len(pieces)
-        return Pieces([*ids, self._close], [*capitals, 0], firsts)
+        return Pieces((*ids, self._close), (*capitals, 0), tuple(firsts))
 
     def is_word(self, word: str) -> bool:
         """Whether the encoder knows `word` whole, which a typo it does not."""

@@ -6,6 +6,7 @@ import sys
 import tempfile
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -19,10 +20,11 @@ from app.model.reader_output import Output, Runtime
 from app.settings import Settings
 
 NETWORK, TOKENIZER = "reader.onnx", "tokenizer.json"
+_CACHED_TEXTS = 10_000  # about 7 kB each
 
 
 class CpuRuntime:
-    def __init__(self, exported: Path, threads: int) -> None:
+    def __init__(self, exported: Path, threads: int, cache: bool = False) -> None:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads
         self._session = onnxruntime.InferenceSession(
@@ -32,14 +34,19 @@ class CpuRuntime:
             disabled_optimizers=["SkipLayerNormFusion"],  # on short texts, the fused kernel is the slower
         )
         self.pieces = WordPieces(Tokenizer.from_file(str(exported / TOKENIZER)))
+        self._remembered = lru_cache(_CACHED_TEXTS * cache)(self._run)
 
     def run(self, texts: Sequence[Pieces]) -> list[Output]:
-        outputs = []
-        for text in texts:
-            ids, capitals = np.array([[text.ids], [text.capitals]], dtype=np.int64)
-            choices, roles, sorts, vectors = self._session.run(None, {"ids": ids, "capitals": capitals})
-            outputs.append(Output(choices[0], roles[0].take(text.firsts, axis=0), sorts[0], vectors[0]))
-        return outputs
+        return [self._remembered(text) for text in texts]
+
+    def _run(self, text: Pieces) -> Output:
+        ids, capitals = np.array([[text.ids], [text.capitals]], dtype=np.int64)
+        choices, roles, sorts, vectors = self._session.run(None, {"ids": ids, "capitals": capitals})
+        return Output(choices[0], roles[0].take(text.firsts, axis=0), sorts[0], vectors[0])
+
+
+# A rebuilt directory mostly has the reader that it had, so the server keeps it, with all that it has read.
+_last_cpu_runtime = lru_cache(1)(CpuRuntime)
 
 
 def choose_device(wanted: str) -> str:
@@ -57,7 +64,7 @@ def choose_device(wanted: str) -> str:
 
 def open_runtime(folder: Path, device: str, settings: Settings) -> Runtime:
     if device == "cpu":
-        return CpuRuntime(exported(folder, settings.cache_dir), settings.threads)
+        return _last_cpu_runtime(exported(folder, settings.cache_dir), settings.threads, settings.cache)
     from app.model.reader import Reader
     from app.model.reader_torch import TorchRuntime
 

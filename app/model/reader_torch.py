@@ -30,7 +30,7 @@ class TorchRuntime:
             results = self._replay(batch) if self._device.type == "cuda" else self._reader(*batch)
             choices, roles, sorts, vectors = (result.float().cpu().numpy() for result in results)
             outputs += [
-                Output(choices[n], roles[n, text.firsts], sorts[n], vectors[n])
+                Output(choices[n], roles[n].take(text.firsts, axis=0), sorts[n], vectors[n])
                 for n, text in enumerate(chunk)
             ]
         return outputs

@@ -78,7 +78,7 @@ class MarginalLoss:
             choices = torch.cat([choices[:, values].log_softmax(1) for values in CHOICE_SLICES.values()], 1)
             scores = choices[row[:, None], self._tensor([label.choices for label in labels])].sum(1)
             scores = scores + self._role_scores(
-                roles.log_softmax(2), [text.firsts for text in texts], row, labels
+                roles.log_softmax(2), [list(text.firsts) for text in texts], row, labels
             )
             scores = scores + _link_scores(vectors[:, MAIN], names)[row, link]
             scores = (

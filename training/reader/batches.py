@@ -126,7 +126,7 @@ def _batch(
         if example.choices["ask"] == "unsupported":
             choices[row, 1:] = matches[:, row] = IGNORED
         else:
-            roles[row, text.firsts] = torch.tensor(example.roles)
+            roles[row, list(text.firsts)] = torch.tensor(example.roles)
     inverse = torch.tensor([0.5 if name.relation.symmetric else float(name.inverse) for name in names])
     texts = [
         pieces(name_words(text)) for text in [*(name.text for name in names), *(text for text, _ in entities)]
