@@ -6,10 +6,10 @@ import numpy as np
 
 from app.answering.browsing import described
 from app.answering.estimate import Estimate
-from app.answering.grounding.choice import Chosen
+from app.answering.grounding.choice import Choice, Chosen
 from app.answering.grounding.outlines import phrases_of
 from app.answering.grounding.scene import Phrase, Scene
-from app.answering.guessing import UNTRAINED, Choice, masked_question
+from app.answering.guessing import UNTRAINED, masked_question
 from app.answering.reading import Pattern
 from app.answering.replies import Reply
 from app.graph.graph import OBJECT, START_FIRST, SUBJECT, Graph, Ints, Side

@@ -8,7 +8,7 @@ import numpy as np
 from app.answering import replies
 from app.answering.estimate import Candidate, Estimate, MaskedQuestion
 from app.answering.executor import execute
-from app.answering.grounding.choice import Ambiguity, Chosen
+from app.answering.grounding.choice import Choice, Chosen
 from app.answering.grounding.scene import Obstacle, Phrase, Scene
 from app.answering.query import Query
 from app.answering.reading import Ask
@@ -21,8 +21,6 @@ from app.model.labels import Role
 
 if TYPE_CHECKING:
     from app.answering.estimation import Estimator
-
-Choice = Chosen | Ambiguity | Obstacle
 
 UNTRAINED = "This model has no embeddings yet. Run `tsqa train` on its directory to add them."
 _MOST_UNDATED = 500
@@ -79,7 +77,7 @@ def guessed_reply(
             and not query.entities
             and _is_strange(scene, choice.unknown)
         ):
-            return replies.refused(scene, choice)
+            return replies.reply_to(scene, choice, query.limit)
         if not estimate.answers:
             return replies.without_answers(
                 "not_understood", "The question names nothing that has an embedding."

@@ -8,12 +8,11 @@ from time import perf_counter
 from typing import TYPE_CHECKING
 
 from app.answering import browsing, replies
-from app.answering.estimate import Estimate
 from app.answering.explanation import explanation
-from app.answering.grounding.choice import Ambiguity, Chosen, choose
+from app.answering.grounding.choice import choose
 from app.answering.grounding.costs import Costs
 from app.answering.grounding.outlines import phrases_of
-from app.answering.grounding.scene import Obstacle, Scene
+from app.answering.grounding.scene import Scene
 from app.answering.guessing import guessed_reply, masked_question, needs_a_guess
 from app.answering.parsing import Parse, Parser
 from app.answering.query import Query
@@ -121,30 +120,17 @@ class Pipeline:
         clock.lap("neighbourhood")
         choice = choose(scene)
         clock.lap("read_facts")
-        estimate = None
-        if (query.explain or needs_a_guess(query, choice)) and self.estimator:
+        is_guess, estimate, reply = needs_a_guess(query, choice), None, None
+        if (is_guess or query.explain) and self.estimator:
             (estimate,) = self.estimator.score([masked_question(scene, choice)])
             clock.lap("embeddings")
-        reply = self._verdict(query, scene, choice, estimate)
+        if is_guess:
+            reply = guessed_reply(query, scene, choice, estimate, self.estimator)
+        reply = reply or replies.reply_to(scene, choice, query.limit)
         clock.lap("reply")
         if query.explain:
             reply |= explanation(scene, choice, reply, estimate) | {"timings_ms": clock.milliseconds}
         return reply
-
-    def _verdict(
-        self, query: Query, scene: Scene, choice: Chosen | Ambiguity | Obstacle, estimate: Estimate | None
-    ) -> Reply:
-        if needs_a_guess(query, choice) and (
-            guess := guessed_reply(query, scene, choice, estimate, self.estimator)
-        ):
-            return guess
-        if isinstance(choice, Chosen):
-            return replies.from_facts(scene, choice, query.limit)
-        return (
-            replies.ambiguous(scene, choice)
-            if isinstance(choice, Ambiguity)
-            else replies.refused(scene, choice)
-        )
 
     def mask(self, query: Query) -> list[Word]:
         fixed = []

@@ -4,7 +4,7 @@ from math import exp
 from typing import Any
 
 from app.answering.browsing import described
-from app.answering.grounding.choice import Ambiguity, Chosen
+from app.answering.grounding.choice import Ambiguity, Choice, Chosen
 from app.answering.grounding.scene import Obstacle, Scene
 from app.answering.outcome import Outcome
 from app.answering.query import Query
@@ -17,7 +17,13 @@ Reply = dict[str, Any]
 _MOST_OPTIONS = 20
 
 
-def from_facts(scene: Scene, chosen: Chosen, limit: int) -> Reply:
+def reply_to(scene: Scene, choice: Choice, limit: int) -> Reply:
+    if isinstance(choice, Chosen):
+        return _from_facts(scene, choice, limit)
+    return _ambiguous(scene, choice) if isinstance(choice, Ambiguity) else _refused(scene, choice)
+
+
+def _from_facts(scene: Scene, chosen: Chosen, limit: int) -> Reply:
     draft, graph = chosen.draft, scene.graph
     outcome = draft.outcome
     assert outcome is not None
@@ -52,7 +58,7 @@ def answers_of(outcome: Outcome, graph: Graph, score: float, limit: int) -> list
     ]
 
 
-def ambiguous(scene: Scene, ambiguity: Ambiguity) -> Reply:
+def _ambiguous(scene: Scene, ambiguity: Ambiguity) -> Reply:
     graph, text = scene.graph, scene.text(ambiguity.phrase)
     entities = sorted(ambiguity.entities, key=lambda entity: -graph.degree(entity))[:_MOST_OPTIONS]
     message = f'"{text}" could mean {_names(graph, entities[:5])}{", among others" * (len(entities) > 5)}.'
@@ -61,7 +67,7 @@ def ambiguous(scene: Scene, ambiguity: Ambiguity) -> Reply:
     }
 
 
-def refused(scene: Scene, obstacle: Obstacle) -> Reply:
+def _refused(scene: Scene, obstacle: Obstacle) -> Reply:
     similar = scene.linker.suggestions(scene.text(obstacle.unknown)) if obstacle.unknown else []
     hint = f" Did you mean {_names(scene.graph, similar)}?" if similar else ""
     return without_answers("not_understood", obstacle.message + hint)

@@ -151,6 +151,9 @@ def test_an_option_settles_an_ambiguous_name(ask):
     assert options == {"Eda Gallow": "Gallow", "Piet Gallow": "Gallow"}
     assert values(ask(question, entities=(FixedMention("Eda Gallow", "Gallow"),))) == ["Treasurer"]
     assert values(ask(question, entities=(FixedMention("Piet Gallow"),))) == ["Head of Research"]
+    nickname = "When did Ozzy become Managing Director?"
+    given = (FixedMention("Orla Finch"), FixedMention("Managing Director"))
+    assert values(ask(nickname, entities=given)) == ["2001-03-01"]
     assert ask(question, entities=(FixedMention("Q1"),))["message"] == 'No entity has the id "Q1".'
 
 

@@ -15,6 +15,8 @@ from app.answering.picking import NEAREST
 from app.answering.reading import Edge, Occasion, Pattern, Reading, When
 from app.graph.graph import Kind, Side, link_of
 
+_EMPHASIS = 3.0
+
 Completions = Iterator[tuple[float, Reading]]
 
 
@@ -24,18 +26,23 @@ def with_anchor(scene: Scene, draft: Draft) -> Step:
         yield from with_filter(scene, draft)
         return
     said = draft.outline.frame.choices["anchor_said"] == "yes"
-    extra = np.full(2 * len(scene.graph.relations), scene.costs.other_anchor)
-    # If only the anchor's relation is said, it is unlikely to be the main one too.
     is_bare = not (said or clause.title or (clause.holder and clause.target))  # one name and no more
-    is_vague = not (draft.main.said or draft.outline.main.target)
-    is_apart = (said and not draft.main.said) or (
-        is_vague and draft.reading.when is When.DURING and bool(clause.target)
-    )
-    if is_vague and is_bare and draft.reading.when in NEAREST:  # "where did she go after Finance"
-        extra *= 3
-    extra[draft.main.link] = 3 * scene.costs.other_anchor * is_apart
-    context = Context(scene.parse.anchor, said, extra, directed=not is_bare)
+    context = Context(scene.parse.anchor, said, _kinship(scene, draft, said, is_bare), directed=not is_bare)
     yield from patterns(scene, clause, context, partial(_anchored, scene, draft, is_bare))
+
+
+def _kinship(scene: Scene, draft: Draft, said: bool, is_bare: bool) -> np.ndarray:
+    """For each link, the cost of the anchor's having it, given the main fact's."""
+    when, anchor = draft.reading.when, draft.outline.anchor
+    main_is_vague = not (draft.main.said or draft.outline.main.target)
+    # "Where did she go after Finance" stays within one relation; "where was she when she won" does not.
+    stays = main_is_vague and is_bare and when in NEAREST
+    leaves = (said and not draft.main.said) or (
+        main_is_vague and when is When.DURING and anchor and anchor.target
+    )
+    costs = np.full(2 * len(scene.graph.relations), _EMPHASIS if stays else 1.0)
+    costs[draft.main.link] = _EMPHASIS if leaves else 0
+    return scene.costs.other_anchor * costs
 
 
 def _anchored(scene: Scene, draft: Draft, is_bare: bool, anchor: Grounded) -> Step:
@@ -56,9 +63,8 @@ def _with_pronoun_filled(scene: Scene, reading: Reading, anchor: Pattern, holder
     main, given = reading.main, reading.side.other
     if not (main.subject or main.object):
         for side in [given] if anchor.relation == main.relation else [holder, holder.other]:
-            if (slot := anchor.slot(side)) and scene.any_has_link(slot.entities)[
-                link_of(main.relation, given)
-            ]:
+            slot = anchor.slot(side)
+            if slot and scene.any_has_link(slot.entities)[link_of(main.relation, given)]:
                 return reading._replace(main=main.with_slot(given, slot))
     return reading
 
@@ -106,9 +112,8 @@ def _with_other_end(
     joined = [pattern for pattern in sharing if scene.joins(pattern)]
     for pattern in joined or (sharing if same_relation and is_bare else ()):
         yield 0.0, reading._replace(anchor=pattern)
-        if (
-            in_order and is_bare and reading.edge is Edge.START
-        ):  # "who joined after Sweden", which is still in
+        # "who joined after Sweden", which is still in
+        if in_order and is_bare and reading.edge is Edge.START:
             yield costs.not_found / 2, reading._replace(anchor=pattern, anchor_edge=Edge.START)
 
     # A name that could be the answer is a peer, not a time: "mayor before Jones" needs a Mayor Jones.

@@ -21,7 +21,10 @@ class Ambiguity(NamedTuple):
     entities: list[int]
 
 
-def choose(scene: Scene) -> Chosen | Ambiguity | Obstacle:
+Choice = Chosen | Ambiguity | Obstacle
+
+
+def choose(scene: Scene) -> Choice:
     costs, frames = scene.costs, scene.parse.frames
     reach = costs.unsupported_reach if frames[0].choices["ask"] == "unsupported" else costs.frame_reach
     search = Search(scene, [frame for frame in frames if frame.cost <= reach])

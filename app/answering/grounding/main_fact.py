@@ -45,16 +45,8 @@ def with_main(scene: Scene, outline: Outline) -> Step:
         extra = scene.costs.wrong_kind * scene.strangers(peers, 0)
     asked_end = outline.end if choices["ask"] in _ASKS_FOR_ENTITIES else None
     counting, mutual = choices["ask"] == Ask.COUNT, choices["mutual"] == "yes"
-    context = Context(
-        scene.parse.main,
-        said,
-        extra,
-        asked_end,
-        counting,
-        peers,
-        mutual,
-        ending="end" in (choices["ask"], choices["edge"]),
-    )
+    ending = "end" in (choices["ask"], choices["edge"])
+    context = Context(scene.parse.main, said, extra, asked_end, counting, peers, mutual, ending=ending)
     yield from patterns(scene, clause, context, partial(_asking, scene, outline))
 
 
@@ -105,10 +97,8 @@ def _reading(scene: Scene, outline: Outline, ask: Ask, side: Side, main: Pattern
     choices, when, pick = outline.frame.choices, outline.when, outline.pick
     occasion = Occasion(choices["occasion"])
     date, is_event = outline.date, scene.graph.relations[main.relation].kind is Kind.EVENT
-    has_left = (choices["edge"], choices["compare"]) == (
-        Edge.END,
-        Compare.TENURES,
-    ) and ask not in _ASKS_FOR_DATES
+    edge, compare = Edge(choices["edge"]), Compare(choices["compare"])
+    has_left = edge is Edge.END and compare is Compare.TENURES and ask not in _ASKS_FOR_DATES
     if has_left and not (is_event or date or outline.anchor):  # "who has left" is about facts that have ended
         when, date = When.UNTIL, Period(scene.as_of, scene.as_of)
     if is_event:
@@ -126,11 +116,11 @@ def _reading(scene: Scene, outline: Outline, ask: Ask, side: Side, main: Pattern
         main=main,
         when=when,
         date=date,
-        edge=Edge(choices["edge"]),
+        edge=edge,
         anchor_edge=Edge(choices["anchor_edge"]),
         occasion=occasion,
         pick=pick,
         nth=outline.nth,
         unit=None if choices["unit"] == "none" else Precision(choices["unit"]),
-        compare=Compare(choices["compare"]),
+        compare=compare,
     )

@@ -139,6 +139,13 @@ class Scene:
             if len(others) == 1:
                 return [Group(0.0, tuple(fixed))]
         groups = self.linker.link(self.text(phrase))
+        if (
+            not groups
+            and not fixed
+            and len(self.wanted) == 1
+            and phrase.role not in (Role.TITLE, Role.ANCHOR_TITLE)
+        ):
+            return [Group(self.costs.recast, tuple(self.wanted))]  # the one given id that is left over
         if fixed or self.wanted:
             wanted = self.wanted.union(fixed)
             chosen = [
