@@ -27,11 +27,12 @@ import uvloop
 
 from app.graph.directory import ModelDirectory
 from app.graph.overlay import EditedGraph
-from benchmarks.load import distinct_questions, load
+from benchmarks.load import distinct_questions
 from benchmarks.processes import HOST, RedisServer, Server
 
 QUESTIONS = 3000
 CONNECTIONS = 8000  # a request that finds none free is counted as not sent
+PEAK_CLIENTS = 32
 ROUNDS = 4  # of faults
 MEMORY_GROWTH = 1.1
 
@@ -79,6 +80,17 @@ class Client:
         while self._idle:
             self._idle.pop()[1].close()
         return tally
+
+    async def peak(self, seconds: float) -> float:
+        """Measured with this client, since it shares the machine with the server and is heavier than wrk."""
+        tally, deadline = Tally(), time.perf_counter() + seconds
+
+        async def keep_asking() -> None:
+            while time.perf_counter() < deadline:
+                await self._ask(next(self._numbers), tally)
+
+        await asyncio.gather(*(keep_asking() for _ in range(PEAK_CLIENTS)))
+        return len(tally.milliseconds.get("200", ())) / seconds
 
     async def _ask(self, number: int, tally: Tally) -> None:
         started = time.perf_counter()
@@ -133,12 +145,9 @@ async def make_faults(server: Server, redis: RedisServer, directory: Path, secon
 
 async def soak(directory: Path, questions: list[str], workers: int, seconds: int, flood_seconds: int) -> bool:
     with RedisServer() as redis, Server(directory, workers, redis_url=redis.url) as server:
-        bodies = [
-            body(questions, number).decode() for number in range(50 * len(questions), 100 * len(questions))
-        ]
-        peak = load(f"{server.url}/ask", bodies, 32, min(seconds, 10)).per_second
-        print(f"peak {peak:,.0f}/s")
         client = Client(server.port, questions)
+        peak = await client.peak(min(seconds, 10))
+        print(f"peak {peak:,.0f}/s")
         faults = make_faults(server, redis, directory, seconds)
         steady, megabytes = await asyncio.gather(client.run(0.8 * peak, seconds), faults)
         steady.show("80% of peak")
