@@ -110,17 +110,19 @@ def _with_other_end(
     ends = [shared] if same_relation else [main.subject, main.object]
     sharing = [anchor.with_slot(side.other, end) for end in ends if end]
     joined = [pattern for pattern in sharing if scene.joins(pattern)]
-    for pattern in joined or (sharing if same_relation and is_bare else ()):
+    # A name that could be the answer is a peer, not a time: "mayor before Jones" needs a Mayor Jones.
+    is_peer = is_bare and bool(scene.any_has_link(slot.entities)[link_of(main.relation, reading.side)])
+    for pattern in joined or (sharing if same_relation and is_bare and (is_peer or in_order) else ()):
         yield 0.0, reading._replace(anchor=pattern)
         # "who joined after Sweden", which is still in
         if in_order and is_bare and reading.edge is Edge.START:
             yield costs.not_found / 2, reading._replace(anchor=pattern, anchor_edge=Edge.START)
 
-    # A name that could be the answer is a peer, not a time: "mayor before Jones" needs a Mayor Jones.
-    is_peer = is_bare and bool(scene.any_has_link(slot.entities)[link_of(main.relation, reading.side)])
     is_office = shared and is_state and scene.parse.matcher.names_titles[link_of(anchor.relation, side.other)]
     if (in_order and is_peer and main.slot(reading.side.other)) or (joined and not (is_bare and is_office)):
         return
+    if is_bare and not len(scene.facts(slot.entities, anchor.relation, side)):
+        return  # it has no time under this relation
     if is_state and is_holder:  # "under Thatcher"
         besides = shared.entities if shared else ()
         office = principal_office(scene, anchor, side, reading.date, besides)
