@@ -8,11 +8,12 @@ from cachetools import LRUCache
 from app.answering.frames import Frame, likeliest_frames
 from app.answering.relations import Match, RelationMatcher
 from app.language.placeholders import DATE, NAME
-from app.model.labels import ANCHOR, MAIN
+from app.model.labels import ANCHOR, CHOICE_SLICES, CHOICES, MAIN
 from app.model.reader_output import Output, Runtime
 
 MaskedText = tuple[str, ...]
 
+_UNSUPPORTED = CHOICE_SLICES["ask"].start + CHOICES["ask"].index("unsupported")
 _REACH, _MOST_FRAMES = 4.0, 12
 _CACHED_PARSES = 4000  # about 6 kB each, beside the encoder's output
 
@@ -24,7 +25,12 @@ class Parse:
     @cached_property
     def frames(self) -> list[Frame]:
         masked = [word in (NAME, DATE) for word in self.text]
-        return likeliest_frames(self.output.choices, self.output.roles, masked, _REACH, _MOST_FRAMES)
+        choices = self.output.choices
+        if [word for word in self.text if word != "the"] == ["who", "is", NAME]:
+            # Masked, a question about an office looks like a request for a biography.
+            choices = choices.copy()
+            choices[_UNSUPPORTED] = choices.min()
+        return likeliest_frames(choices, self.output.roles, masked, _REACH, _MOST_FRAMES)
 
     @cached_property
     def main(self) -> Match:

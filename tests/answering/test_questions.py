@@ -81,6 +81,7 @@ ANSWERED = [
     ("Does Swift Vans own Last Mile Ltd?", ["no"]),
     ("Who is Last Mile Ltd owned by?", ["Harbour Holdings"]),
     ("Who was Tomas Reyl married to in 1999?", ["Mara Kettle"]),
+    ("Who is Managing Director?", ["Chloé D'Arvelle"]),
     ("WHO WAS TREASURER IN 2016", ["Eda Gallow"]),
 ]
 
