@@ -27,7 +27,8 @@ def demo_directory(settings: Settings, *, trained: bool = False) -> Path:
             fcntl.flock(lock, fcntl.LOCK_EX)  # of two servers that start together, one trains
             if directory.part("embeddings") is None:
                 typer.echo("Training the demo's embeddings. This happens once.", err=True)
-                _run("train", path)
+                # On a graph this small, more threads only wait for each other if the machine is busy.
+                _run("train", path, OMP_NUM_THREADS="1")
     return path
 
 
@@ -42,9 +43,10 @@ def _digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()[:12]
 
 
-def _run(*arguments: str | Path, quiet: bool = False) -> None:
+def _run(*arguments: str | Path, quiet: bool = False, **environment: str) -> None:
     """A tsqa command in a child process, so that the server is not left holding Polars and torch."""
     # -P keeps an `app` package in the user's folder from being taken for this one.
     command = [sys.executable, "-P", "-c", "from app.cli import main; main()", *map(str, arguments)]
-    if subprocess.run(command, stdout=subprocess.DEVNULL if quiet else sys.__stderr__).returncode:
+    output = subprocess.DEVNULL if quiet else sys.__stderr__
+    if subprocess.run(command, stdout=output, env=os.environ | environment).returncode:
         raise typer.Exit(1)  # the child has said why
