@@ -32,18 +32,17 @@ def train(
     if only is Part.READER and questions is None:
         raise InputError("The reader learns from questions with answers. Give them with --questions.")
 
-    from accelerate import PartialState
-
     from app.answering.pipeline import Pipeline
     from training.adaptation import adapt_reader
     from training.embeddings import Config, train_embeddings
+    from training.embeddings.run import accelerator_for
     from training.linked import linked_examples
     from training.questions import read_questions
 
     options = Config.read(config) if config else Config()
     options = options if seed is None else replace(options, seed=seed)
     labelled = read_questions(questions) if questions else None
-    processes = PartialState(cpu=settings.device == "cpu" or not _has_gpu())
+    processes = accelerator_for(settings.device)
     if labelled and only is not Part.EMBEDDINGS:
         if processes.num_processes > 1:
             raise InputError(
@@ -55,9 +54,3 @@ def train(
         train_embeddings(directory, examples, options, settings.device)
     if processes.is_main_process:
         typer.echo(f"Trained {model}")
-
-
-def _has_gpu() -> bool:
-    import torch
-
-    return torch.cuda.is_available()

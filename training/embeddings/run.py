@@ -32,7 +32,7 @@ def train_embeddings(
     """Adds or replaces the directory's embeddings. After a kill, the same call goes on from where it was."""
     graph, scratch = directory.graph(), directory.scratch(PART)
     checkpoint = fit_embeddings(graph, examples, config or Config(), scratch, device)
-    accelerator = _accelerator(device)
+    accelerator = accelerator_for(device)
     if accelerator.is_main_process:
         with directory.writing(PART) as folder:
             checkpoint.save(folder)
@@ -46,7 +46,7 @@ def fit_embeddings(
     """Runs that share `scratch` also share each stage whose inputs and settings are the same."""
     if not len(graph.fact_numbers()):
         raise InputError("The graph has no facts to train on.")
-    accelerator = _accelerator(device)
+    accelerator = accelerator_for(device)
 
     def loop(stage: str, *inputs: object) -> Loop:
         digest = hashlib.sha256(repr((FORMAT, graph.version, config.seed, config.graph, inputs)).encode())
@@ -65,5 +65,5 @@ def fit_embeddings(
     return Checkpoint(embedded.vocabulary, embeddings, encoder, stage.fit(), stage.finder.hops)
 
 
-def _accelerator(device: str) -> Accelerator:
+def accelerator_for(device: str) -> Accelerator:
     return Accelerator(cpu=device == "cpu" or not torch.cuda.is_available())
