@@ -16,8 +16,8 @@ from typing import Annotated
 import polars as pl
 import typer
 
-from app.graph.building import read_graph
-from app.graph.exporting import export_facts
+from app.tables.building import read_graph
+from app.tables.storage.exporting import export_facts
 
 _COPIES = ("", " Alder", " Birch", " Cedar", " Elm", " Fir", " Hazel", " Larch", " Maple", " Rowan")
 

@@ -15,8 +15,8 @@ from pathlib import Path
 
 import typer
 
-from app.graph.directory import ModelDirectory
-from app.graph.edits import NewFact, add_facts, delete_fact, list_facts, patch_fact
+from app.tables.storage.directory import ModelDirectory
+from app.tables.storage.edits import NewFact, add_facts, delete_fact, list_facts, patch_fact
 
 _TABLE_SIZES = (2000, 3000)
 # What one subject's facts look like after none, one, two and all three of the edits in `_edit`.
@@ -36,7 +36,7 @@ def _edit(path: Path, prefix: str, pipe: Connection) -> None:
 
 
 def _build(path: Path, tables: list[Path], pipe: Connection) -> None:
-    from app.graph.building import build
+    from app.tables.building import build
 
     for table in itertools.cycle(tables):
         build(table, path)
@@ -79,7 +79,7 @@ def _check(path: Path, acknowledged: dict[str, int]) -> None:
 
 
 def main(edit_rounds: int = 50, build_rounds: int = 20, seed: int = 0) -> None:
-    from app.graph.building import build
+    from app.tables.building import build
 
     random.seed(seed)
     with tempfile.TemporaryDirectory() as folder:

@@ -14,12 +14,12 @@ from pathlib import Path
 from statistics import fmean
 from tempfile import TemporaryDirectory
 
-from app.answering.estimate import MaskedQuestion
-from app.answering.estimation import Estimator
+from app.embeddings.estimate import MaskedQuestion
+from app.embeddings.estimation import Estimator
 from app.errors import InputError
-from app.graph.building import read_graph
-from app.graph.graph import Graph
-from app.graph.time import Period
+from app.tables.building import read_graph
+from app.embeddings.graph import Graph
+from app.tables.time import Period
 from app.language.placeholders import DATE, NAME
 from training.embeddings import Config, Example, fit_embeddings
 from training.questions import LabelledQuestion, read_questions

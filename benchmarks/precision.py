@@ -8,9 +8,9 @@ from pathlib import Path
 import typer
 
 from app.answering.parsing import Parser
-from app.answering.pipeline import SHIPPED_READER, Pipeline
+from app.pipeline import SHIPPED_READER, Pipeline
 from app.answering.relations import RelationMatcher
-from app.graph.directory import ModelDirectory
+from app.tables.storage.directory import ModelDirectory
 from app.model.reader import Reader
 from app.model.reader_torch import TorchRuntime
 from app.settings import Settings

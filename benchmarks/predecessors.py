@@ -12,10 +12,10 @@ from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from app.answering.estimate import MaskedQuestion
-from app.answering.estimation import Estimator
-from app.graph.building import read_graph
-from app.graph.graph import START_FIRST, SUBJECT
+from app.embeddings.estimate import MaskedQuestion
+from app.embeddings.estimation import Estimator
+from app.tables.building import read_graph
+from app.embeddings.graph import START_FIRST, SUBJECT
 from app.language.placeholders import NAME
 from training.embeddings import Config, fit_embeddings
 from training.embeddings.generation import generate_questions

@@ -12,11 +12,11 @@ from pathlib import Path
 import numpy as np
 import typer
 
-from app.answering.pipeline import SHIPPED_READER, Pipeline
-from app.graph.building import read_graph
-from app.graph.directory import ModelDirectory
-from app.graph.graph import END_FIRST, END_LAST, START_FIRST, START_LAST, index_facts
-from app.graph.time import FOREVER
+from app.pipeline import SHIPPED_READER, Pipeline
+from app.tables.building import read_graph
+from app.tables.storage.directory import ModelDirectory
+from app.embeddings.graph import END_FIRST, END_LAST, START_FIRST, START_LAST, index_facts
+from app.tables.time import FOREVER
 from app.settings import Settings
 from benchmarks.paper import read_split
 from training.adaptation import adapt_reader

@@ -25,8 +25,8 @@ import orjson
 import psutil
 import uvloop
 
-from app.graph.directory import ModelDirectory
-from app.graph.overlay import EditedGraph
+from app.tables.storage.directory import ModelDirectory
+from app.tables.storage.overlay import EditedGraph
 from benchmarks.load import distinct_questions
 from benchmarks.processes import HOST, RedisServer, Server
 

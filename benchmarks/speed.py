@@ -20,8 +20,8 @@ from urllib.parse import urlencode
 
 import httpx
 
-from app.graph.cache import NeighbourhoodCache
-from app.graph.directory import ModelDirectory
+from app.tables.storage.cache import NeighbourhoodCache
+from app.tables.storage.directory import ModelDirectory
 from app.settings import Settings
 from benchmarks.building import write_copies
 from benchmarks.load import Load, ask_bodies, distinct_questions, load

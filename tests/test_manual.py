@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from app.answering.pipeline import Pipeline
+from app.pipeline import Pipeline
 from app.answering.query import Query
-from app.graph.building import Options, read_graph
-from app.graph.time import Period
+from app.tables.building import Options, read_graph
+from app.tables.time import Period
 from app.settings import SHIPPED, Settings
 
 ROOT = Path(__file__).parent.parent

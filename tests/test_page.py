@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from app.graph.building import build
+from app.tables.building import build
 from benchmarks.processes import Server
 
 MARKUP = "<img src=x onerror=document.title='hacked'>"

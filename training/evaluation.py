@@ -8,11 +8,11 @@ from datetime import date
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from app.answering.pipeline import Pipeline
+from app.pipeline import Pipeline
 from app.answering.query import FixedMention, Query
 from app.errors import InputError
-from app.graph.building import Options, build
-from app.graph.spelling import read_date
+from app.tables.building import Options, build
+from app.tables.spelling import read_date
 from app.settings import Settings
 from training.questions import LabelledQuestion, read_questions
 

@@ -7,11 +7,11 @@ from tqdm import tqdm
 
 from app.answering.grounding.choice import choose
 from app.answering.guessing import masked_question
-from app.answering.pipeline import Pipeline
+from app.pipeline import Pipeline
 from app.errors import NotUnderstood
-from app.graph.graph import Graph
-from app.graph.spelling import read_date
-from app.graph.time import Period
+from app.embeddings.graph import Graph
+from app.tables.spelling import read_date
+from app.tables.time import Period
 from training.embeddings import Example
 from training.evaluation import query_of
 from training.questions import LabelledQuestion

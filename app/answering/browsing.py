@@ -12,7 +12,7 @@ import numpy as np
 
 from app.answering.phrasing import as_verb
 from app.answering.query import Query
-from app.graph.graph import OBJECT, RELATION, Graph
+from app.embeddings.graph import OBJECT, RELATION, Graph
 from app.language.linking import Linker
 from app.language.words import content_words, spelling
 

@@ -5,15 +5,15 @@ from typing import Any
 import numpy as np
 
 from app.answering.browsing import described
-from app.answering.estimate import Estimate
+from app.embeddings.estimate import Estimate
 from app.answering.grounding.choice import Choice, Chosen
 from app.answering.grounding.outlines import phrases_of
 from app.answering.grounding.scene import Phrase, Scene
 from app.answering.guessing import UNTRAINED, masked_question
 from app.answering.reading import Pattern
 from app.answering.replies import Reply
-from app.graph.graph import OBJECT, START_FIRST, SUBJECT, Graph, Ints, Side
-from app.graph.time import Period
+from app.embeddings.graph import OBJECT, START_FIRST, SUBJECT, Graph, Ints, Side
+from app.tables.time import Period
 from app.model.labels import Role
 
 _MOST_ALTERNATIVES, _MOST_CANDIDATES, _MOST_BARS = 8, 10, 200

@@ -6,21 +6,21 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from app.answering import replies
-from app.answering.estimate import Candidate, Estimate, MaskedQuestion
+from app.embeddings.estimate import Candidate, Estimate, MaskedQuestion
 from app.answering.executor import execute
 from app.answering.grounding.choice import Choice, Chosen
 from app.answering.grounding.scene import Obstacle, Phrase, Scene
 from app.answering.query import Query
 from app.answering.reading import Ask
 from app.answering.sentence import sentence
-from app.graph.graph import END_FIRST, END_LAST, START_FIRST, START_LAST, Graph, Ints
-from app.graph.neighbourhood import Neighbourhood
-from app.graph.time import FOREVER, Period
+from app.embeddings.graph import END_FIRST, END_LAST, START_FIRST, START_LAST, Graph, Ints
+from app.tables.neighbourhood import Neighbourhood
+from app.tables.time import FOREVER, Period
 from app.language.placeholders import DATE, NAME
 from app.model.labels import Role
 
 if TYPE_CHECKING:
-    from app.answering.estimation import Estimator
+    from app.embeddings.estimation import Estimator
 
 UNTRAINED = "This model has no embeddings yet. Run `tsqa train` on its directory to add them."
 _MOST_UNDATED = 500

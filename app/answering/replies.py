@@ -10,7 +10,7 @@ from app.answering.outcome import Outcome
 from app.answering.query import Query
 from app.answering.sentence import sentence
 from app.errors import NotUnderstood
-from app.graph.graph import Graph
+from app.embeddings.graph import Graph
 
 Reply = dict[str, Any]
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from cachetools import LRUCache
 from fastapi import HTTPException
 
-from app.answering.pipeline import Pipeline
+from app.pipeline import Pipeline
 from app.answering.query import Query
 from app.api import metrics
 from app.api.batcher import Batcher

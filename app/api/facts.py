@@ -15,9 +15,9 @@ from app.api.json_route import encode, json_response
 from app.api.problems import problems
 from app.api.replies import AddedFacts, FactPage, StoredFact
 from app.api.requests import Closed, Correction, FactBody, FactFilter
-from app.graph import edits
-from app.graph.directory import ModelDirectory
-from app.graph.drafts import NewFact
+from app.tables import edits
+from app.tables.storage.directory import ModelDirectory
+from app.tables.storage.drafts import NewFact
 from app.settings import Settings
 
 FactId = Annotated[str, InPath(examples=[examples.FACT["id"]])]

@@ -7,13 +7,13 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-from app.answering.pipeline import Pipeline
+from app.pipeline import Pipeline
 from app.api import metrics
 from app.errors import ModelError, TsqaError
-from app.graph.directory import ModelDirectory
-from app.graph.graph import Graph
-from app.graph.journal import Mark
-from app.graph.overlay import EditedGraph, with_edits
+from app.tables.storage.directory import ModelDirectory
+from app.embeddings.graph import Graph
+from app.tables.storage.journal import Mark
+from app.tables.storage.overlay import EditedGraph, with_edits
 from app.settings import Settings
 
 Version = tuple[object, Mark]  # a directory's stamp, and the last edit

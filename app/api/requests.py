@@ -7,8 +7,8 @@ from typing import Annotated, Literal
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, TypeAdapter, ValidationError
 
 from app.answering.query import FixedMention, Query
-from app.graph.graph import Kind
-from app.graph.identity import LONGEST_NAME
+from app.embeddings.graph import Kind
+from app.tables.identity import LONGEST_NAME
 
 MAX_ANSWERS = 10_000
 MAX_MENTIONS = 32

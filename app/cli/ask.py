@@ -31,7 +31,7 @@ def ask(
     """Answer one question, with its evidence."""
     import json
 
-    from app.answering.pipeline import Pipeline
+    from app.pipeline import Pipeline
     from app.answering.query import Query
     from app.cli.demo import demo_directory
     from app.errors import InputError

@@ -49,7 +49,7 @@ def build(
     ] = None,
 ) -> None:
     """Build a model directory from dated facts, ready to serve."""
-    from app.graph import building
+    from app.tables import building
 
     out = out or Path("model_artifacts") / (source.resolve().name.split(".")[0] or "model")
     options = building.Options(

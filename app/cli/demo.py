@@ -9,7 +9,7 @@ from pathlib import Path
 
 import typer
 
-from app.graph.directory import ModelDirectory
+from app.tables.storage.directory import ModelDirectory
 from app.settings import SHIPPED, Settings
 
 FACTS = SHIPPED / "demo" / "facts.csv"

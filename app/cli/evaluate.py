@@ -18,7 +18,7 @@ def evaluate(
 ) -> None:
     """Print Hits@1, Hits@10, exact and wrong answers, by question type."""
     from app.answering.guessing import UNTRAINED
-    from app.answering.pipeline import Pipeline
+    from app.pipeline import Pipeline
     from app.cli.terminal import printable
     from app.errors import InputError, ModelError
     from app.settings import Settings

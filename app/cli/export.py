@@ -12,8 +12,8 @@ def export(
     aliases: Annotated[Path | None, typer.Option(help="Also write the aliases, to this table.")] = None,
 ) -> None:
     """Write the current facts, edits included, as a table that `build` reads back the same."""
-    from app.graph.directory import ModelDirectory
-    from app.graph.exporting import export_aliases, export_facts
+    from app.tables.storage.directory import ModelDirectory
+    from app.tables.storage.exporting import export_aliases, export_facts
 
     graph = ModelDirectory(directory).graph()
     typer.echo(f"Wrote {export_facts(graph, out):,} facts to {out}")

@@ -24,7 +24,7 @@ def train(
 ) -> None:
     """Add the embeddings; with --questions, also adapt the reader. After a kill, run it again to resume."""
     from app.errors import InputError
-    from app.graph.directory import ModelDirectory
+    from app.tables.storage.directory import ModelDirectory
     from app.settings import Settings
 
     directory, settings = ModelDirectory(model), Settings()
@@ -32,7 +32,7 @@ def train(
     if only is Part.READER and questions is None:
         raise InputError("The reader learns from questions with answers. Give them with --questions.")
 
-    from app.answering.pipeline import Pipeline
+    from app.pipeline import Pipeline
     from training.adaptation import adapt_reader
     from training.embeddings import Config, train_embeddings
     from training.embeddings.run import accelerator_for

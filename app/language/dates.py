@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from app.graph.spelling import BEFORE_YEAR, ERA, MONTH, TIME_OF_DAY, WEEKDAY, AmbiguousDate, read_date
-from app.graph.time import Period
+from app.tables.spelling import BEFORE_YEAR, ERA, MONTH, TIME_OF_DAY, WEEKDAY, AmbiguousDate, read_date
+from app.tables.time import Period
 from app.language import stretches
 from app.language.stretches import COUNT, ORDINAL
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from rapidfuzz import fuzz
 
-from app.graph.graph import Graph
+from app.embeddings.graph import Graph
 from app.language.fit import (
     ALL_WORDS,
     DERIVED,

@@ -9,7 +9,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from app.errors import NotUnderstood
-from app.graph.time import Period
+from app.tables.time import Period
 from app.language.dates import find_dates
 from app.language.names import NameIndex
 from app.language.placeholders import DATE, NAME

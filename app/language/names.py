@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.graph.graph import OBJECT, SUBJECT, Graph
+from app.embeddings.graph import OBJECT, SUBJECT, Graph
 from app.language.typos import Speller
 from app.language.words import JOINERS, content_words, spelling, stem, words
 

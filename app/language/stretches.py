@@ -5,9 +5,9 @@ Each reader takes the match of its form in `app.language.dates` and the day that
 
 import re
 
-from app.graph.months import months_later
-from app.graph.spelling import MONTHS, read_date
-from app.graph.time import Period, Precision, calendar_day
+from app.tables.months import months_later
+from app.tables.spelling import MONTHS, read_date
+from app.tables.time import Period, Precision, calendar_day
 
 _Match = re.Match[str]
 

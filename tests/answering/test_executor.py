@@ -5,8 +5,8 @@ from time_oracle import Table
 
 from app.answering.reading import Ask, Compare, Edge, Filter, Occasion, Pick, When
 from app.answering.sentence import sentence
-from app.graph.graph import Side
-from app.graph.time import Precision
+from app.embeddings.graph import Side
+from app.tables.time import Precision
 
 FACTS = """
 Ann, held, Chair, 2001-03-01, 2005-03-01

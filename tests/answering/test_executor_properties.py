@@ -22,9 +22,9 @@ from time_oracle import (
 from app.answering.executor import execute
 from app.answering.reading import Ask, Compare, Edge, Filter, Occasion, Pick, When
 from app.answering.sentence import sentence
-from app.graph.graph import Side
-from app.graph.neighbourhood import Neighbourhood
-from app.graph.time import Precision
+from app.embeddings.graph import Side
+from app.tables.neighbourhood import Neighbourhood
+from app.tables.time import Precision
 
 CHAIRS = (None, "held", "Chair")
 AS_OF = "1003-01-01"

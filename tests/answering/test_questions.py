@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from app.answering.pipeline import Pipeline
+from app.pipeline import Pipeline
 from app.answering.query import FixedMention, Query
-from app.graph.building import graph_from_rows, read_graph
+from app.tables.building import graph_from_rows, read_graph
 from app.settings import Settings
 
 AS_OF = date(2024, 6, 1).toordinal()

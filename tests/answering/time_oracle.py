@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 
 from app.answering.executor import execute
 from app.answering.reading import Ask, Edge, Pattern, Reading, Slot, When
-from app.graph.building import graph_from_rows
-from app.graph.graph import Kind, Side
-from app.graph.neighbourhood import Neighbourhood
-from app.graph.spelling import read_date
+from app.tables.building import graph_from_rows
+from app.embeddings.graph import Kind, Side
+from app.tables.neighbourhood import Neighbourhood
+from app.tables.spelling import read_date
 
 HOLDERS, OFFICES = ["Ann", "Bob", "Cy", "Di"], ["Chair", "Clerk"]
 # Few dates, close together and either side of the year 1000, so that hand-overs and short gaps are common.

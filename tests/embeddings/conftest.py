@@ -5,8 +5,8 @@ import pytest
 import torch
 from transformers import BertConfig, BertModel, BertTokenizer
 
-from app.graph.building import graph_from_rows
-from app.graph.directory import ModelDirectory
+from app.tables.building import graph_from_rows
+from app.tables.storage.directory import ModelDirectory
 from training.embeddings import Config, train_embeddings
 
 MAYORS = ["Ada", "Ben", "Cleo", "Dev", "Eve"]

@@ -9,12 +9,12 @@ import torch
 from safetensors.torch import load_file
 
 import training
-from app.answering.estimate import MaskedQuestion
-from app.answering.estimation import Estimator
+from app.embeddings.estimate import MaskedQuestion
+from app.embeddings.estimation import Estimator
 from app.errors import InputError
-from app.graph.building import graph_from_rows
-from app.graph.time import Period
-from app.model.embedding_checkpoint import WEIGHTS
+from app.tables.building import graph_from_rows
+from app.tables.time import Period
+from app.embeddings.embedding_checkpoint import WEIGHTS
 from training.embeddings import Config, loop, train_embeddings
 from training.embeddings.graph_stage import GraphStage
 from training.embeddings.question_stage import QuestionStage
@@ -24,7 +24,7 @@ LAUNCHED = """
 import sys
 from pathlib import Path
 import torch
-from app.graph.directory import ModelDirectory
+from app.tables.storage.directory import ModelDirectory
 from training.embeddings import Config, train_embeddings
 torch.cpu.get_capabilities = dict
 train_embeddings(ModelDirectory(sys.argv[1]), None, Config.read(Path(sys.argv[2])), "cpu")

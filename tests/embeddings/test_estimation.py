@@ -3,12 +3,12 @@ import shutil
 
 import pytest
 
-from app.answering.estimate import Estimate, MaskedQuestion
-from app.answering.estimation import Estimator
+from app.embeddings.estimate import Estimate, MaskedQuestion
+from app.embeddings.estimation import Estimator
 from app.errors import ModelError
-from app.graph.building import graph_from_rows
-from app.graph.time import Period
-from app.model.embedding_checkpoint import CARD, WEIGHTS
+from app.tables.building import graph_from_rows
+from app.tables.time import Period
+from app.embeddings.embedding_checkpoint import CARD, WEIGHTS
 
 
 @pytest.fixture(scope="module")

@@ -1,7 +1,7 @@
 import pytest
 
-from app.graph.building import graph_from_rows
-from app.graph.time import Period
+from app.tables.building import graph_from_rows
+from app.tables.time import Period
 from app.language.placeholders import DATE, NAME
 from training.embeddings.generation import generate_questions
 

@@ -4,10 +4,10 @@ import math
 import pytest
 import torch
 
-from app.graph.building import graph_from_rows
-from app.graph.time import Period
-from app.model.tcomplex import entity_query, sinusoids, time_query
-from app.model.timeline import MAX_STEPS, Timeline
+from app.tables.building import graph_from_rows
+from app.tables.time import Period
+from app.embeddings.tcomplex import entity_query, sinusoids, time_query
+from app.embeddings.timeline import MAX_STEPS, Timeline
 from training.embeddings.antonyms import contrasts
 from training.embeddings.losses import answer_loss, contrast_loss, n3
 

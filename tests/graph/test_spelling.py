@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.graph.spelling import AmbiguousDate, read_date
+from app.tables.spelling import AmbiguousDate, read_date
 
 SPELLINGS = {
     "1995-03-03": [

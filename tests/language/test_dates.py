@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from app.graph.time import day_number
+from app.tables.time import day_number
 from app.language.dates import find_dates
 
 AS_OF = day_number(2024, 6, 15)

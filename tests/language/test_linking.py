@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from app.graph.building import graph_from_rows
+from app.tables.building import graph_from_rows
 from app.language.linking import Linker
 from app.language.masking import Masker
 from app.language.names import NameIndex

@@ -6,7 +6,7 @@ import json
 import pytest
 from typer.testing import CliRunner
 
-from app.answering.pipeline import Pipeline
+from app.pipeline import Pipeline
 from app.answering.query import Query
 from app.cli import cli
 from app.errors import InputError

@@ -3,7 +3,7 @@ import shutil
 import numpy as np
 import pytest
 
-from app.answering.pipeline import SHIPPED_READER
+from app.pipeline import SHIPPED_READER
 from app.errors import ModelError
 from app.model.labels import CHOICE_SLICES
 from app.model.reader import Reader
@@ -11,10 +11,10 @@ from app.model.reader_export import export
 from app.model.reader_runtime import CpuRuntime, open_runtime
 from app.model.reader_torch import TorchRuntime
 from app.settings import Settings
-from training.reader.examples import Examples
+from training.synthesis.examples import Examples
 from training.reader.fitting import fit
 from training.reader.losses import WordingLoss
-from training.reader.verbs import inflect
+from training.synthesis.verbs import inflect
 
 
 @pytest.fixture(scope="module")

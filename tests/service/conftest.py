@@ -4,7 +4,7 @@ import httpx
 import pytest
 
 from app.cli.demo import ALIASES, FACTS
-from app.graph.building import Options, build
+from app.tables.building import Options, build
 from benchmarks.processes import RedisServer, Server
 
 KEY = "a-key-for-tests"

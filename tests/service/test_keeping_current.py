@@ -4,7 +4,7 @@ from threading import Event
 
 import pytest
 
-from app.graph.building import build
+from app.tables.building import build
 from benchmarks.processes import wait_until
 
 MAYOR = "Who was Mayor of Eastwick in 2022?"

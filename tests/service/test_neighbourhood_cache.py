@@ -6,9 +6,9 @@ import pytest
 from redis import Redis
 
 from app.api.examples import NEW_FACTS, QUESTION
-from app.graph import cache, redis_store
-from app.graph.building import graph_from_rows
-from app.graph.cache import NeighbourhoodCache
+from app.tables import cache, redis_store
+from app.tables.building import graph_from_rows
+from app.tables.storage.cache import NeighbourhoodCache
 from app.settings import Settings
 from benchmarks.processes import HOST, free_port, wait_until
 

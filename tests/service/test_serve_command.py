@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from app.cli.demo import demo_directory
-from app.graph.directory import ModelDirectory
+from app.tables.storage.directory import ModelDirectory
 from app.settings import Settings
 from benchmarks.processes import HOST, TSQA, environment, free_port
 

@@ -9,8 +9,8 @@ from typer.testing import CliRunner
 
 from app.cli import cli
 from app.errors import InputError, ModelError
-from app.graph.building import build
-from app.graph.directory import ModelDirectory
+from app.tables.building import build
+from app.tables.storage.directory import ModelDirectory
 
 TABLE = "subject,relation,object,start,end\nAda,chair of,Acme,2001,2009\nBo,chair of,Acme,2009,\n"
 FORMAT_1 = Path(__file__).parent / "format-1"
@@ -56,7 +56,7 @@ def test_format_1_opens_with_its_edits_and_is_not_written_to(tmp_path):
 
 def test_opening_imports_no_table_library():
     code = (
-        f"import sys, app.graph.edits as e; e.ModelDirectory({str(FORMAT_1)!r}).graph(); print(*sys.modules)"
+        f"import sys, app.tables.storage.edits as e; e.ModelDirectory({str(FORMAT_1)!r}).graph(); print(*sys.modules)"
     )
     modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert not {"polars", "torch"} & set(modules.split())
@@ -122,7 +122,7 @@ def test_a_part_appears_whole_or_not_at_all(directory):
 
 
 def test_what_a_killed_writer_left_is_cleared_but_a_live_draft_is_not(directory, rebuild):
-    code = "import os, sys, app.graph.directory as d\n"
+    code = "import os, sys, app.tables.storage.directory as d\n"
     code += "with d.ModelDirectory(sys.argv[1]).writing('reader'): os._exit(9)"
     subprocess.run([sys.executable, "-c", code, directory.path], check=False)
     assert len(list(directory.path.glob("parts/reader-*"))) == 1

@@ -6,12 +6,12 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from app.errors import InputError
-from app.graph.building import Options, build, graph_from_rows, read_graph
-from app.graph.directory import ModelDirectory
-from app.graph.edits import NewFact, NoSuchFact, add_facts, delete_fact, get_fact, list_facts, patch_fact
-from app.graph.exporting import export_aliases, export_facts
-from app.graph.graph import START_FIRST, interval_of
-from app.graph.overlay import with_edits
+from app.tables.building import Options, build, graph_from_rows, read_graph
+from app.tables.storage.directory import ModelDirectory
+from app.tables.storage.edits import NewFact, NoSuchFact, add_facts, delete_fact, get_fact, list_facts, patch_fact
+from app.tables.storage.exporting import export_aliases, export_facts
+from app.embeddings.graph import START_FIRST, interval_of
+from app.tables.storage.overlay import with_edits
 
 HEADER = "subject,relation,object,start,end\n"
 ADA, BO, DEAL = "Ada,chair of,Acme,2001,2009\n", "Bo,chair of,Acme,2009,\n", "Ada,signed,Deal,2003,2003\n"

@@ -10,10 +10,10 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from app.errors import InputError
-from app.graph.building import Options, graph_from_rows, read_graph
-from app.graph.graph import Kind, interval_of
-from app.graph.importing import cells
-from app.graph.time import ONGOING, UNKNOWN, Period
+from app.tables.building import Options, graph_from_rows, read_graph
+from app.embeddings.graph import Kind, interval_of
+from app.tables.importing import cells
+from app.tables.time import ONGOING, UNKNOWN, Period
 
 HEADER = "subject,relation,object,start,end\n"
 PLAIN = HEADER + "Zoë Núñez,chair of,Acme,2001-03-04,2009-06-15\nBo,chair of,Acme,2009-06-15,\n"

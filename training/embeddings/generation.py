@@ -9,12 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.answering.estimate import MaskedQuestion
-from app.graph.graph import OBJECT, RELATION, SUBJECT, Graph, Ints, Side, link_of
-from app.graph.time import FOREVER, Period, Precision
+from app.embeddings.estimate import MaskedQuestion
+from app.embeddings.graph import OBJECT, RELATION, SUBJECT, Graph, Ints, Side, link_of
+from app.tables.time import FOREVER, Period, Precision
 from app.language.placeholders import DATE, NAME
-from app.model.candidates import Mask
-from app.model.timeline import Timeline, sure_days
+from app.embeddings.candidates import Mask
+from app.embeddings.timeline import Timeline, sure_days
 from training.embeddings import wordings
 
 ROUNDS = 4  # over each fact, from each side, with fresh wordings

@@ -5,10 +5,10 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from app.graph.graph import OBJECT, RELATION, SUBJECT
-from app.model.embedded_graph import FIRST_STEP, LAST_STEP, EmbeddedGraph
-from app.model.tcomplex import TComplEx, entity_query, time_query
-from app.model.timeline import Longs
+from app.embeddings.graph import OBJECT, RELATION, SUBJECT
+from app.embeddings.embedded_graph import FIRST_STEP, LAST_STEP, EmbeddedGraph
+from app.embeddings.tcomplex import TComplEx, entity_query, time_query
+from app.embeddings.timeline import Longs
 from training.embeddings.config import GraphConfig
 from training.embeddings.loop import Loop
 from training.embeddings.losses import n3, order_loss

@@ -8,15 +8,15 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from app.answering.estimate import MaskedQuestion
+from app.embeddings.estimate import MaskedQuestion
 from app.errors import InputError
-from app.graph.time import Period
-from app.model.candidates import CandidateFinder, Candidates, Mask
-from app.model.embedded_graph import ABSENT, EmbeddedGraph
-from app.model.question_encoder import QuestionEncoder
-from app.model.question_model import Grounding, QuestionModel
-from app.model.tcomplex import TComplEx
-from app.model.timeline import Longs, Timeline
+from app.tables.time import Period
+from app.embeddings.candidates import CandidateFinder, Candidates, Mask
+from app.embeddings.embedded_graph import ABSENT, EmbeddedGraph
+from app.embeddings.question_encoder import QuestionEncoder
+from app.embeddings.question_model import Grounding, QuestionModel
+from app.embeddings.tcomplex import TComplEx
+from app.embeddings.timeline import Longs, Timeline
 from training.embeddings.antonyms import contrasts
 from training.embeddings.config import QuestionConfig
 from training.embeddings.generation import Generated

@@ -9,11 +9,11 @@ import torch
 from accelerate import Accelerator
 
 from app.errors import InputError
-from app.graph.directory import ModelDirectory
-from app.graph.graph import Graph
-from app.model.embedded_graph import EmbeddedGraph, Vocabulary
-from app.model.embedding_checkpoint import FORMAT, Checkpoint
-from app.model.question_encoder import QuestionEncoder
+from app.tables.storage.directory import ModelDirectory
+from app.embeddings.graph import Graph
+from app.embeddings.embedded_graph import EmbeddedGraph, Vocabulary
+from app.embeddings.embedding_checkpoint import FORMAT, Checkpoint
+from app.embeddings.question_encoder import QuestionEncoder
 from training.embeddings.config import Config
 from training.embeddings.generation import generate_questions
 from training.embeddings.graph_stage import fit_graph

@@ -1,0 +1,35 @@
+"""The parts that a program is put together from. `training/wordings/README.md` says what each means."""
+
+# One value of each describes a question. The first is the default.
+CHOICES = {
+    "ask": (
+        *("value", "count", "times", "distinct", "sum", "mean", "spread", "duration"),
+        *("most", "fewest", "most_total", "least_total", "any", "none", "never", "count_never", "both"),
+        *("run", "vacant", "elapsed", "between", "gap", "difference", "count_difference", "exceeds"),
+    ),
+    "pick": ("none", "first", "last", "top", "bottom", "largest", "smallest"),
+    "tense": ("ever", "now", "future"),
+    "state": ("none", "blank", "filled", "true", "false"),
+    "unit": ("none", "year", "month", "week", "day", "hour", "minute"),
+    "mutual": ("no", "yes"),
+    "convention": ("tenures", "steps", "steps_with_anchor"),
+    # These count only beside an anchor.
+    "relation": (
+        *("next", "previous", "after", "before", "during", "since", "until"),
+        *("same_day", "same_month", "same_year", "below", "above", "all_below", "all_above"),
+        *("same", "more", "less", "versus"),
+    ),
+    "anchor_edge": ("whole", "start", "end"),
+    "occasion": ("each", "first", "last", "span", "senior"),
+    "scope": ("peer", "other"),
+}
+
+# What a table, or one of its fields, can be chosen for.
+TABLE_SLOTS = ("main", "anchor", "filter")
+FIELD_SLOTS = ("answer", "measure", "key", "state", "when", "beside", "join", "via")
+
+# What a mention can do. Each sort of mention has its own roles, and any may go unused.
+NAME_ROLES = ("is", "not", "check", "anchor", "filter")
+NUMBER_ROLES = ("=", "!=", ">", "<", ">=", "<=", "anchor=", "nth", "anchor_nth", "limit", "times=", "times>", "times>=")
+DATE_ROLES = ("in", "not_in", "before", "after", "since", "until", "from", "to", "anchor_in", "filter_in", "moment")
+ROLES = ("unused", *NAME_ROLES, *NUMBER_ROLES, *DATE_ROLES)
