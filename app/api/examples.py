@@ -5,12 +5,6 @@ from typing import Any
 QUESTION = "Who was the President of the United States before Barack Obama?"
 ASK = {"question": QUESTION}
 BATCH = {"questions": [ASK]}
-NEW_FACTS = {
-    "facts": [
-        {"subject": "Ada Quill", "relation": "position held", "object": "Mayor of Eastwick", "start": "2021"}
-    ]
-}
-CORRECTION = {"end": "2009-01-20"}
 
 _OFFICE = {"relation": "position held", "object": "President of the United States"}
 _BUSH = {"id": "f4c6125e560f3b07b", "source_row": 44, "subject": "George W. Bush", **_OFFICE}
@@ -18,7 +12,6 @@ _BUSH |= {"start": "2001-01-20", "end": "2009-01-20"}
 _OBAMA = {"id": "f96c65af0167f45fe", "source_row": 45, "subject": "Barack Obama", **_OFFICE}
 _OBAMA |= {"start": "2009-01-20", "end": "2017-01-20"}
 
-FACT = _BUSH | {"ongoing": False, "subject_id": "George W. Bush", "object_id": _OFFICE["object"]}
 ENTITY = {
     "id": "Barack Obama",
     "label": "Barack Obama",

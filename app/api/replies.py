@@ -7,37 +7,11 @@ from pydantic import BaseModel, ConfigDict, Field
 from app.answering.evidence import Role
 from app.answering.outcome import AnswerType
 from app.api import examples
+from app.api.fact_models import Fact
 
 
 def _shown_as(example: Any) -> ConfigDict:
     return ConfigDict(json_schema_extra={"examples": [example]})
-
-
-class Fact(BaseModel):
-    id: str = Field(description="Stays the same when the fact is corrected.")
-    source_row: int | None = Field(description="Its row in the table; null if an edit added it.")
-    subject: str
-    relation: str
-    object: str
-    start: str | None = Field(description="An ISO year, month or day; null if unknown.")
-    end: str | None = Field(description="Null if unknown or ongoing.")
-
-
-class StoredFact(Fact):
-    model_config = _shown_as(examples.FACT)
-    ongoing: bool
-    subject_id: str
-    object_id: str
-
-
-class FactPage(BaseModel):
-    total: int
-    facts: list[StoredFact]
-
-
-class AddedFacts(BaseModel):
-    added: int = Field(description="How many were not there already.")
-    facts: list[StoredFact]
 
 
 class Evidence(Fact):

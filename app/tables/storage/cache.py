@@ -1,47 +1,48 @@
-"""Each entity's m-hop subgraph, kept in Redis if there is one and otherwise in the process."""
+"""Each entity's edges, kept in Redis if there is one and otherwise in the process."""
 
 from collections.abc import Iterable
 from typing import Protocol
 
 from cachetools import LRUCache
 
-from app.embeddings.graph import Graph
-from app.tables.neighbourhood import Neighbourhood
-from app.tables.storage.subgraph import Key, Subgraph, cut_subgraph
 from app.settings import Settings
+from app.tables.facts import Facts
+from app.tables.neighbourhood import Neighbourhood
+from app.tables.table import Ints
 
 HUB_DEGREE = 10_000  # above this, moving the edges costs far more than reading the mapped index
-_BYTES_PER_ARRAY = 400  # what Python spends on an entry beside its numbers
+_BYTES_PER_ENTRY = 400  # what Python spends on an entry beside its numbers
 
 
 class Store(Protocol):
-    def get(self, keys: list[Key]) -> dict[Key, Subgraph]: ...
+    def get(self, version: str, entities: list[int]) -> dict[int, Ints]: ...
 
-    def put(self, subgraphs: dict[Key, Subgraph]) -> None: ...
+    def put(self, version: str, edges: dict[int, Ints]) -> None: ...
 
 
 class LocalStore:
     def __init__(self, max_bytes: int) -> None:
-        self._subgraphs: LRUCache[Key, Subgraph] = LRUCache(max_bytes, self._size)
+        self._edges: LRUCache[tuple[str, int], Ints] = LRUCache(max_bytes, _size)
 
-    @staticmethod
-    def _size(subgraph: Subgraph) -> int:
-        return sum(edges.nbytes + _BYTES_PER_ARRAY for edges in subgraph.values())
+    def get(self, version: str, entities: list[int]) -> dict[int, Ints]:
+        return {
+            entity: self._edges[version, entity] for entity in entities if (version, entity) in self._edges
+        }
 
-    def get(self, keys: list[Key]) -> dict[Key, Subgraph]:
-        return {key: self._subgraphs[key] for key in keys if key in self._subgraphs}
+    def put(self, version: str, edges: dict[int, Ints]) -> None:
+        for entity, stretch in edges.items():
+            if _size(stretch) <= self._edges.maxsize:
+                self._edges[version, entity] = stretch.copy()  # a view would keep a replaced index alive
 
-    def put(self, subgraphs: dict[Key, Subgraph]) -> None:
-        for key, subgraph in subgraphs.items():
-            if self._size(subgraph) <= self._subgraphs.maxsize:
-                self._subgraphs[key] = subgraph
+
+def _size(edges: Ints) -> int:
+    return edges.nbytes + _BYTES_PER_ENTRY
 
 
 class NeighbourhoodCache:
     """Not thread-safe, like the pipeline that holds it."""
 
     def __init__(self, settings: Settings) -> None:
-        self._max_edges = settings.max_subgraph
         self._store: Store | None = None
         if settings.cache and settings.redis_url:
             from app.tables.storage.redis_store import RedisStore  # spares a start without Redis its import
@@ -50,15 +51,26 @@ class NeighbourhoodCache:
         elif settings.cache:
             self._store = LocalStore(settings.cache_mb * 2**20)
 
-    def around(self, graph: Graph, entities: Iterable[int], hops: int) -> Neighbourhood:
-        """`cached` says that the cache had every entity but the hubs, which it never holds."""
-        keys = [(graph.version, hops, entity) for entity in dict.fromkeys(entities)]
-        wanted = [key for key in keys if graph.degree(key[2]) <= HUB_DEGREE] if self._store else []
-        found = self._store.get(wanted) if self._store and wanted else {}
-        fresh = {key: cut_subgraph(graph, key[2], hops, self._max_edges) for key in keys if key not in found}
-        if self._store and len(found) < len(wanted):
-            self._store.put({key: fresh[key] for key in wanted if key in fresh})
-        edges: Subgraph = {}
-        for subgraph in (*found.values(), *fresh.values()):
-            edges.update(subgraph)
-        return Neighbourhood(graph, edges, cached=0 < len(found) == len(wanted))
+    def around(self, facts: Facts, entities: Iterable[int]) -> Neighbourhood:
+        return self.around_each(facts, [entities])[0]
+
+    def around_each(self, facts: Facts, groups: Iterable[Iterable[int]]) -> list[Neighbourhood]:
+        """A neighbourhood for each question of a batch, from one call to the store.
+
+        `cached` says that the store had every entity but the hubs, which it never holds.
+        """
+        own = [{entity: facts.edges(entity) for entity in group} for group in groups]
+        if self._store is None:
+            return [Neighbourhood(facts, edges) for edges in own]
+        wanted = {
+            e: stretch for edges in own for e, stretch in edges.items() if stretch.shape[1] <= HUB_DEGREE
+        }
+        found = self._store.get(facts.version, [*wanted]) if wanted else {}
+        if len(found) < len(wanted):
+            self._store.put(facts.version, {e: stretch for e, stretch in wanted.items() if e not in found})
+        neighbourhoods = []
+        for edges in own:
+            hits = {entity: found[entity] for entity in edges if entity in found}
+            cached = 0 < len(hits) == len(edges.keys() & wanted.keys())
+            neighbourhoods.append(Neighbourhood(facts, edges | hits, cached))
+        return neighbourhoods

@@ -1,177 +1,170 @@
-"""A model directory: one graph, its edits, and the parts that were trained on it.
+"""A model directory: its facts, their edits, and the parts that were trained on them.
 
 manifest.json   the format version and the current parts
-parts/          a folder per part: the graph, "embeddings", "reader"
+parts/          a folder per part: "facts", "embeddings", "parser"
 edits.sqlite    the journal of edits
 scratch/        unfinished training
 """
 
-import fcntl
-import os
-import secrets
+import json
 import shutil
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
-from app.errors import InputError, ModelError
-from app.tables.storage.files import facts_digest, load_graph, save_graph
-from app.embeddings.graph import Graph
+from app.errors import ModelError
+from app.tables.facts import Facts
+from app.tables.storage.files import facts_digest, load_facts, save_facts
+from app.tables.storage.format_1 import load_graph
 from app.tables.storage.journal import Journal
-from app.tables.storage.manifest import MANIFEST, PART_FOLDER, PARTS, Manifest, NewerFormat, Part, damaged, flush
-from app.tables.storage.overlay import with_edits
+from app.tables.storage.manifest import FACTS, GRAPH, Manifest, Part, flush
+from app.tables.storage.privacy import close, closed_to
+from app.tables.storage.shelf import Shelf, flock
 
 REPORT = "report.txt"
+_REMEMBERED = "remembered.json"
 _SCRATCH = "scratch"
 
 
-class ModelDirectory:
+class ModelDirectory(Shelf):
     def __init__(self, path: Path | str) -> None:
-        self.path = Path(path)
+        super().__init__(path)
         self.journal = Journal(self.path)
-        self._opened: tuple[Manifest, Graph] | None = None
+        self._opened: tuple[Manifest, Facts] | None = None
 
-    def graph(self) -> Graph:
-        """The current graph, memory-mapped and with its edits. It is loaded again only after a build."""
-        manifest = Manifest.read(self.path)
-        if self._opened and self._opened[0].parts["graph"] == manifest.parts["graph"]:
-            graph = self._opened[1]
+    def facts(self) -> Facts:
+        """The current facts, memory-mapped and with their edits. They are loaded again only after a build."""
+        manifest, opened = Manifest.read(self.path), self._opened
+        if opened and opened[0].parts.get(manifest.built) == manifest.parts[manifest.built]:
+            facts = opened[1]
         else:
-            graph = load_graph(self._checked(manifest, "graph"))
-        graph = with_edits(graph, self.journal)
-        self._opened = manifest, graph
-        return graph
+            facts = self._load(manifest)
+        self._opened = manifest, facts
+        return facts
 
     def part(self, name: str) -> Path | None:
-        manifest = self._manifest_of_opened_graph()
+        manifest = self._manifest_of_opened_facts()
         return self._checked(manifest, name) if name in manifest.parts else None
+
+    def remembered(self) -> dict[str, Any]:
+        """What the last build gave `replace_facts` to keep; nothing if there was none, or it is damaged."""
+        with suppress(ModelError, OSError, ValueError, KeyError):
+            folder = Manifest.read(self.path).parts[FACTS].folder
+            return json.loads((self.path / "parts" / folder / _REMEMBERED).read_bytes())
+        return {}
+
+    def notice(self) -> str | None:
+        """What whoever starts it should be told."""
+        parts = Manifest.read(self.path).parts
+        if "reader" not in parts or "parser" in parts:
+            return None
+        return (
+            f"{self.path} has a reader that an earlier release adapted, which this release cannot run. Its files "
+            "stay, and its learned names are used. Run `tsqa train --questions` again to adapt the parser."
+        )
 
     @contextmanager
     def writing(self, name: str) -> Iterator[Path]:
         """An empty folder that becomes the part `name` when the block ends without an error."""
-        facts = self._manifest_of_opened_graph().facts
+        digest = self._manifest_of_opened_facts().facts
+        self.migrate()
         with self._draft(name) as folder:
             yield folder
             part = Part.seal(folder)
             with self.locked():
                 old = Manifest.read(self.path)
-                if old.facts != facts:
+                if old.facts != digest:
                     raise self._rebuilt()
-                self._publish(Manifest(facts, {**old.parts, name: part}), old)
+                self._publish(Manifest(digest, {**old.parts, name: part}), old)
 
     def scratch(self, name: str) -> Path:
         """A folder that survives a kill. A build of other facts empties it."""
-        self._manifest_of_opened_graph()
+        self._manifest_of_opened_facts()
         folder = self.path / _SCRATCH / name
         with self._explaining_write_errors():
             folder.mkdir(parents=True, exist_ok=True)
         return folder
 
-    def stamp(self) -> tuple[int, int, int] | None:
-        """Changes when a build or a training replaces a part. None while there is no manifest."""
-        try:
-            status = os.stat(f"{self.path}/{MANIFEST}")  # noqa: PTH116  (runs before every batch of questions)
-        except OSError:
-            return None
-        return status.st_ino, status.st_mtime_ns, status.st_size
+    def migrate(self) -> None:
+        """Brings format 1 to format 2 on disk, as every writer does first. Either step is one rename."""
+        manifest = Manifest.read(self.path)
+        if manifest.built == GRAPH:
+            graph = self._checked(manifest, GRAPH)
+            with self._draft(FACTS) as folder:
+                part = self._save(load_graph(graph), (graph / REPORT).read_text("utf-8"), {}, folder)
+                with self.locked():
+                    old = Manifest.read(self.path)
+                    if old.parts.get(GRAPH) == manifest.parts[GRAPH]:  # else another writer came first
+                        self._publish(Manifest(old.facts, {FACTS: part, **old.trained}), old)
 
-    @contextmanager
-    def locked(self) -> Iterator[None]:
-        """Keeps out every other writer, in any process. Readers never wait for it."""
-        with self._explaining_write_errors(), _flock(self.path):
-            yield
+    def replace_facts(
+        self,
+        facts: Facts,
+        report: str = "",
+        remembered: Mapping[str, Any] | None = None,
+        sources: Sequence[Path] = (),
+    ) -> list[str]:
+        """Makes `facts` the directory's. Returns the trained parts that no longer fit, now dropped.
 
-    def check_replaceable(self) -> Manifest | None:
-        """Refuses a path that holds anything other than a model directory, whole or damaged."""
-        try:
-            return Manifest.read(self.path)
-        except NewerFormat:
-            raise
-        except ModelError:
-            with self._explaining_write_errors():
-                if not self.path.exists() or (self.path.is_dir() and self._is_empty_or_ours()):
-                    return None
-        raise InputError(f"{self.path} exists and is not a model directory. Choose a new or empty folder.")
-
-    def replace_graph(self, graph: Graph, report: str = "") -> list[str]:
-        """Makes `graph` the directory's graph. Returns the trained parts that no longer fit, now dropped."""
+        `remembered` is anything that JSON can hold. Whoever may not read `sources` may not read the directory.
+        """
         self.check_replaceable()
-        if not self.path.exists():
-            self._create(graph, report)
+        if not self.path.exists() and self._create(facts, report, remembered, sources):
             return []
-        with self._draft("graph") as folder:
-            with self._explaining_write_errors():
-                save_graph(graph, folder)
-                (folder / REPORT).write_text(report, encoding="utf-8")
-                part, facts = Part.seal(folder), facts_digest(graph)
+        with self._explaining_write_errors():
+            close(self.path, closed_to(sources))
+        with suppress(ModelError):  # a build also mends a damaged directory
+            self.migrate()
+        with self._draft(FACTS) as folder:
+            part, digest = self._save(facts, report, remembered or {}, folder), facts_digest(facts)
             with self.locked():
                 old = self.check_replaceable()
-                trained = {name: p for name, p in old.parts.items() if name != "graph"} if old else {}
-                fits = old is not None and old.facts == facts
-                if not fits:
+                trained, kept = old.trained if old else {}, {}
+                if old and self._has_digest(old, digest):
+                    digest, kept = (
+                        old.facts,
+                        {name: p for name, p in trained.items() if not p.fault(self.path)},
+                    )
+                else:
                     shutil.rmtree(self.path / _SCRATCH, ignore_errors=True)
-                kept = {name: p for name, p in trained.items() if fits and not p.fault(self.path)}
-                self._publish(Manifest(facts, {"graph": part, **kept}), old)
+                self._publish(Manifest(digest, {FACTS: part, **kept}), old)
         return sorted(trained.keys() - kept.keys())
 
-    def _create(self, graph: Graph, report: str) -> None:
+    def _create(self, *arguments: Any) -> bool:
+        """False if another build came first."""
         # Built beside its place and moved in, so that the path never holds half a directory. The name is
         # fixed, so the next build takes over what a killed one left.
         nursery = self.path.with_name(f".{self.path.name}.building")
         with self._explaining_write_errors():
             self.path.parent.mkdir(parents=True, exist_ok=True)
-            with _flock(self.path.parent):
-                if not self.path.exists():
-                    nursery.mkdir(exist_ok=True)
-                    ModelDirectory(nursery).replace_graph(graph, report)
-                    nursery.rename(self.path)
-                    flush(self.path.parent)
-                    return
-        self.replace_graph(graph, report)  # another build came first
+            with flock(self.path.parent):
+                if self.path.exists():
+                    return False
+                nursery.mkdir(exist_ok=True)
+                ModelDirectory(nursery).replace_facts(*arguments)
+                nursery.rename(self.path)
+                flush(self.path.parent)
+        return True
 
-    def _is_empty_or_ours(self) -> bool:
-        names = {entry.name for entry in self.path.iterdir()}
-        if not (self.path / PARTS).is_dir():
-            return not names
-        parts = {entry.name for entry in (self.path / PARTS).iterdir()} - {MANIFEST}
-        return all(map(PART_FOLDER.fullmatch, parts)) and (bool(parts) or names == {PARTS})
+    def _load(self, manifest: Manifest) -> Facts:
+        load = load_graph if manifest.built == GRAPH else load_facts
+        return load(self._checked(manifest, manifest.built))
 
-    @contextmanager
-    def _draft(self, name: str) -> Iterator[Path]:
-        folder = self.path / PARTS / f"{name}-{secrets.token_hex(6)}"
-        if not PART_FOLDER.fullmatch(folder.name):
-            raise ValueError(f"A part's name is lower-case letters and underscores, not {name!r}")
-        with ExitStack() as stack:
-            with self.locked():
-                folder.mkdir(parents=True)
-                stack.enter_context(_flock(folder))  # tells it apart from the draft of a killed writer
-            try:
-                yield folder
-            except BaseException:
-                if not self._is_published(folder):
-                    shutil.rmtree(folder, ignore_errors=True)
-                raise
+    def _save(self, facts: Facts, report: str, remembered: Mapping[str, Any], folder: Path) -> Part:
+        with self._explaining_write_errors():
+            save_facts(facts, folder)
+            (folder / REPORT).write_text(report, encoding="utf-8")
+            (folder / _REMEMBERED).write_text(json.dumps(remembered))
+            return Part.seal(folder)
 
-    def _is_published(self, folder: Path) -> bool:
+    def _has_digest(self, manifest: Manifest, digest: str) -> bool:
+        """A migrated directory still has the digest of format 1 in its manifest, which was made otherwise."""
         with suppress(ModelError):
-            return any(part.folder == folder.name for part in Manifest.read(self.path).parts.values())
+            return manifest.facts == digest or facts_digest(self._load(manifest)) == digest
         return False
 
-    def _publish(self, new: Manifest, old: Manifest | None) -> None:
-        new.write(self.path)
-        # The old parts stay until the next write, for a server that has just read the old manifest.
-        wanted = {part.folder for manifest in (new, old) if manifest for part in manifest.parts.values()}
-        for folder in (self.path / PARTS).iterdir():
-            if folder.name not in wanted and PART_FOLDER.fullmatch(folder.name):
-                with suppress(OSError), _flock(folder, wait=False):
-                    shutil.rmtree(folder)
-
-    def _checked(self, manifest: Manifest, name: str) -> Path:
-        if fault := manifest.parts[name].fault(self.path):
-            raise damaged(self.path, fault, "build" if name == "graph" else "train")
-        return self.path / PARTS / manifest.parts[name].folder
-
-    def _manifest_of_opened_graph(self) -> Manifest:
+    def _manifest_of_opened_facts(self) -> Manifest:
         manifest = Manifest.read(self.path)
         if self._opened and self._opened[0].facts != manifest.facts:
             raise self._rebuilt()
@@ -179,20 +172,3 @@ class ModelDirectory:
 
     def _rebuilt(self) -> ModelError:
         return ModelError(f"{self.path} was built again from other facts in the meantime. Run this again.")
-
-    @contextmanager
-    def _explaining_write_errors(self) -> Iterator[None]:
-        try:
-            yield
-        except OSError as error:
-            raise ModelError(f"{self.path} cannot be written: {error.strerror or error}.") from error
-
-
-@contextmanager
-def _flock(folder: Path, wait: bool = True) -> Iterator[None]:
-    descriptor = os.open(folder, os.O_RDONLY)
-    try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
-        yield
-    finally:
-        os.close(descriptor)

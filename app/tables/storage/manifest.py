@@ -9,9 +9,10 @@ from pathlib import Path
 
 from app.errors import ModelError
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "manifest.json"
 PARTS = "parts"
+FACTS, GRAPH = "facts", "graph"  # the part that a build writes, in this format and in format 1
 PART_FOLDER = re.compile(r"[a-z_]+-[0-9a-f]{12}")
 
 
@@ -43,8 +44,16 @@ class Part:
 
 @dataclass(frozen=True)
 class Manifest:
-    facts: str  # the digest of the graph that every other part was trained on
+    facts: str  # the digest of the facts that every other part was trained on
     parts: dict[str, Part]
+
+    @property
+    def built(self) -> str:
+        return GRAPH if GRAPH in self.parts else FACTS
+
+    @property
+    def trained(self) -> dict[str, Part]:
+        return {name: part for name, part in self.parts.items() if name != self.built}
 
     @classmethod
     def read(cls, directory: Path) -> "Manifest":
@@ -56,7 +65,8 @@ class Manifest:
                     f"{FORMAT}. Upgrade tsqa."
                 )
             parts = {name: Part(p["folder"], dict(p["checksums"])) for name, p in stored["parts"].items()}
-            if "graph" not in parts or not all(PART_FOLDER.fullmatch(p.folder) for p in parts.values()):
+            built = FACTS if stored["format"] == FORMAT else GRAPH
+            if built not in parts or not all(PART_FOLDER.fullmatch(p.folder) for p in parts.values()):
                 raise ValueError
             return cls(stored["facts"], parts)
         except (FileNotFoundError, NotADirectoryError):

@@ -1,0 +1,166 @@
+"""What the routes for facts take and give. The replies shape the schema only, and tests compare."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+
+from app.tables.identity import LONGEST_NAME
+from app.tables.table import Kind, Type
+
+MAX_LISTED = 10_000
+
+# The examples shown at /docs. They fit the demo, and a test holds them to it.
+NEW_FACTS = {
+    "facts": [
+        {"subject": "Ada Quill", "relation": "position held", "object": "Mayor of Eastwick", "start": "2021"}
+    ]
+}
+CORRECTION = {"end": "2009-01-20"}
+_NAMES = {"subject": "George W. Bush", "object": "President of the United States"}
+FACT = {"id": "f4c6125e560f3b07b", "source_row": 44, "relation": "position held", **_NAMES}
+FACT |= {"start": "2001-01-20", "end": "2009-01-20", "table": "position held", "cells": _NAMES}
+STORED_FACT = FACT | {"ongoing": False, "subject_id": _NAMES["subject"], "object_id": _NAMES["object"]}
+
+
+def _year_as_text(given: object) -> object:
+    return str(given) if type(given) is int else given
+
+
+def _value_as_text(given: object) -> object:
+    if type(given) is bool:
+        return "yes" if given else "no"
+    return str(given) if type(given) in (int, float) else given
+
+
+Name = Annotated[str, Field(max_length=LONGEST_NAME)]
+When = Annotated[Name | None, BeforeValidator(_year_as_text, json_schema_input_type=Name | int | None)]
+Value = Annotated[
+    str | None, BeforeValidator(_value_as_text, json_schema_input_type=str | float | bool | None)
+]
+
+
+class Closed(BaseModel):
+    """Unknown fields are refused: a misspelt `as_of` must not pass for today."""
+
+    model_config = ConfigDict(extra="forbid")
+
+
+class FactBody(Closed):
+    """A `subject`, `relation` and `object`; or the `cells` of a row."""
+
+    subject: Name | None = None
+    relation: Name | None = None
+    object: Name | None = None
+    start: When = None
+    end: When = Field(default=None, description="Left out, a state goes on and an event ends as it starts.")
+    kind: Kind | None = Field(default=None, description="Of a new relation; inferred if left out.")
+    table: Name | None = Field(default=None, description="May be left out if only one has these columns.")
+    cells: dict[Name, Value] | None = Field(default=None, description="By column; the rest are blank.")
+
+
+class Correction(Closed):
+    """Only the fields and cells that are given change."""
+
+    subject: Name = Field(default_factory=str)
+    relation: Name = Field(default_factory=str)
+    object: Name = Field(default_factory=str)
+    start: When = None
+    end: When = None
+    table: Name = Field(default_factory=str)
+    cells: dict[Name, Value] = Field(default={}, description="By column. `null` blanks a cell.")
+
+
+class FactFilter(Closed):
+    subject: Name | None = Field(default=None, examples=["Barack Obama"])
+    relation: Name | None = Field(default=None, description="A relation, or a column that must be filled.")
+    object: Name | None = None
+    entity: Name | None = Field(default=None, description="In any column.")
+    at: Name | None = Field(default=None, description="Only the facts that held during this date.")
+    table: Name | None = None
+    cells: str | None = Field(default=None, description='As JSON: `{"Team": "Sales", "Manager": null}`.')
+    offset: int = Field(default=0, ge=0, lt=2**31)
+    limit: int = Field(default=100, ge=1, le=MAX_LISTED)
+
+
+class HistoryFilter(Closed):
+    fact: Name | None = Field(default=None, description="A fact's id.")
+    author: Name | None = None
+    offset: int = Field(default=0, ge=0, lt=2**31)
+    limit: int = Field(default=100, ge=1, le=MAX_LISTED)
+
+
+class Fact(BaseModel):
+    id: str = Field(description="Stays the same when the fact is corrected.")
+    source_row: int | None = Field(description="Its row in the source; null if an edit added it.")
+    subject: str
+    relation: str = Field(description="Of a wide row, the header of the next name after its subject.")
+    object: str
+    start: str | None = Field(description="An ISO year, month, day or instant; null if unknown.")
+    end: str | None = Field(description="Null if unknown or ongoing.")
+    table: str
+    cells: dict[str, str | None] = Field(description="The whole row by column, as it was written.")
+
+
+class StoredFact(Fact):
+    model_config = ConfigDict(json_schema_extra={"examples": [STORED_FACT]})  # type: ignore[list-item]
+    ongoing: bool
+    subject_id: str
+    object_id: str
+
+
+class FactPage(BaseModel):
+    total: int
+    facts: list[StoredFact]
+
+
+class AddedFacts(BaseModel):
+    added: int = Field(description="How many were not there already.")
+    facts: list[StoredFact]
+
+
+class RowState(BaseModel):
+    table: str
+    cells: dict[str, str] = Field(description="Those that are not blank.")
+    start: str | None
+    end: str | None
+
+
+class Edit(BaseModel):
+    number: int
+    time: str = Field(description="ISO 8601, in UTC.")
+    author: str | None
+    action: Literal["add", "correct", "remove"]
+    fact_id: str
+    before: RowState | None
+    after: RowState | None
+
+
+class History(BaseModel):
+    total: int
+    edits: list[Edit]
+
+
+class ColumnSchema(BaseModel):
+    name: str
+    type: Type
+    role: Literal["subject", "start", "end"] | None
+    unit: str | None
+    synonyms: list[str]
+    examples: list[str]
+
+
+class TableSchema(BaseModel):
+    name: str
+    rows: int
+    kind: Kind
+    dated: bool
+    is_relation: bool = Field(description="Whether it is one relation of a file of triples.")
+    is_change_log: bool = Field(description="Whether a row ends where the next one for its subject starts.")
+    end_included: bool
+    synonyms: list[str]
+    columns: list[ColumnSchema]
+
+
+class Schema(BaseModel):
+    tables: list[TableSchema]
+    time_zone: str | None

@@ -1,0 +1,89 @@
+"""Rows and edits in words that hold for any build: names and values, never positions."""
+
+from collections.abc import Sequence
+from math import isnan
+from typing import Any, NamedTuple
+
+from app.tables.facts import Facts, Row
+from app.tables.table import BLANK, Column, Type
+
+
+class Cell(NamedTuple):
+    text: str
+    type: str  # its column's
+    id: str | None = None  # of its entity
+    number: float | None = None
+    times: list[int] | None = None
+
+
+class Statement(NamedTuple):
+    """What one row says."""
+
+    table: str
+    relation_id: str | None
+    kind: str
+    cells: dict[str, Cell]  # by column, without the blank ones; a relation's are SIDES
+    times: list[int]
+    # No other row had the same names and start. A row of a later build that has them is then this fact.
+    alone: bool = False
+
+
+class Change(NamedTuple):
+    """An addition has no `before`, and a removal no `after`."""
+
+    fact_id: str
+    before: Statement | None
+    after: Statement | None
+
+
+SIDES = ("subject", "object")
+
+
+def column_names(facts: Facts, table: int) -> list[str]:
+    """As statements call them: a relation's first two keep their meaning under any header."""
+    names = [column.name for column in facts.tables[table].columns]
+    return names if facts.tables[table].relation_id is None else [*SIDES, *names[2:]]
+
+
+def statement_of(facts: Facts, row: Row) -> Statement:
+    table = facts.tables[row.table]
+    cells = zip(column_names(facts, row.table), table.columns, strict=True)
+    filled = {name: cell for name, column in cells if (cell := cell_of(facts, column, row.number))}
+    return Statement(table.name, table.relation_id, table.kind, filled, table.times[row.number].tolist())
+
+
+def cell_of(facts: Facts, column: Column, row: int) -> Cell | None:
+    code = column.cells.item(row)
+    if code == BLANK:
+        return None
+    number = None if column.numbers is None or isnan(column.numbers.item(row)) else column.numbers.item(row)
+    if column.holds_entities:
+        return Cell(facts.labels[code], column.type, facts.entity_ids[code], number)
+    times = None if column.times is None else column.times[row].tolist()
+    return Cell(column.spellings[code], column.type, None, number, times)
+
+
+def name_cell(id: str, label: str) -> Cell:
+    return Cell(label, Type.NAME, id)
+
+
+def meaning(cell: Cell | None) -> object:
+    """Equal for "1,000" and "1000"."""
+    if cell is None:
+        return None
+    return next(value for value in (cell.id, cell.times, cell.number, cell.text) if value is not None)
+
+
+def says_the_same(one: Statement, other: Statement, ignoring: Sequence[str] = ()) -> bool:
+    names = (one.cells.keys() | other.cells.keys()).difference(ignoring)
+    return one.times == other.times and all(
+        meaning(one.cells.get(name)) == meaning(other.cells.get(name)) for name in names
+    )
+
+
+def restored(stored: list[Any]) -> Statement:
+    """From the lists that JSON makes of it."""
+    table, relation_id, kind, cells, times, alone = stored
+    return Statement(
+        table, relation_id, kind, {name: Cell(*cell) for name, cell in cells.items()}, times, alone
+    )
