@@ -2,15 +2,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from app.tables.time import day_number
-from app.language.dates import find_dates
+from app.language.dates import find_dates, in_year
+from app.tables.time import DAY, FOREVER, HOUR, Period
 
-AS_OF = day_number(2024, 6, 15)
+AS_OF = Period.of(2024, 6, 15).first + 14 * HOUR  # a Saturday
 
 
-def found(text):
+def found(text, zone=None):
     return [
-        (text[m.start : m.end], m.period.iso() if m.period else m.problem) for m in find_dates(text, AS_OF)
+        (text[m.start : m.end], m.period.iso() if m.period else m.problem)
+        for m in find_dates(text, AS_OF, zone)
     ]
 
 
@@ -18,7 +19,7 @@ PERIODS = {
     "March 3rd 1995": "1995-03-03",
     "the 3rd of March, 1995": "1995-03-03",
     "9/15/2022": "2022-09-15",
-    "2009-06-14T10:00:00Z": "2009-06-14",
+    "2009-06-14T10:00:00Z": "2009-06-14T10:00:00",
     "Apr, 2008": "2008-04",
     "April in the year 2008": "2008-04",
     "2007-05": "2007-05",
@@ -51,6 +52,70 @@ PERIODS = {
     "twenty-five years ago": "1999",
     "the past five years": "2019-06-15/2024-06-15",
     "the last decade": "2014-06-15/2024-06-15",
+    "today": "2024-06-15",
+    "the day before yesterday": "2024-06-13",
+    "the day after tomorrow": "2024-06-17",
+    "1 month and 1 day ago": "2024-05-14",
+    "the day after 13 January 2025": "2025-01-14",
+    "two weeks before 1 March 2024": "2024-02-16",
+    "two years after March 2010": "2012-03",
+    "the year before 2010": "2009",
+    "the year before last": "2022",
+    "the week after next": "2024-06-24/2024-06-30",
+    "a week from today": "2024-06-22",
+    "a year ago today": "2023-06-15",
+    "two hours ago": "2024-06-15T12:00:00",
+    "the three days after 5 May 2020": "2020-05-06/2020-05-08",
+    "last Wednesday": "2024-06-12",
+    "last Saturday": "2024-06-08",
+    "next Monday": "2024-06-17",
+    "this Tuesday": "2024-06-11",
+    "Tuesday last week": "2024-06-04",
+    "Friday": "2024-06-14",
+    "last weekend": "2024-06-08/2024-06-09",
+    "Friday 14 June 2024": "2024-06-14",
+    "the first Monday of March 2024": "2024-03-04",
+    "the last day of February 2024": "2024-02-29",
+    "the first three months of 2020": "2020-01/2020-03",
+    "the week of 13 June 2024": "2024-06-10/2024-06-16",
+    "2024-W01": "2024-01-01/2024-01-07",
+    "the month of May 2020": "2020-05",
+    "tonight": "2024-06-15T18:00:00/2024-06-16T05:59:59",
+    "this morning": "2024-06-15T00:00:00/2024-06-15T11:59:59",
+    "yesterday afternoon": "2024-06-14T12:00:00/2024-06-14T17:59:59",
+    "the night of 10 May 2024": "2024-05-10T18:00:00/2024-05-11T05:59:59",
+    "the end of 2023": "2023-12-31T23:59:59",
+    "the start of last month": "2024-05-01T00:00:00",
+    "the end of the year": "2024-12-31T23:59:59",
+    "the end of Q1 2020": "2020-03-31T23:59:59",
+    "the second half of 2023": "2023-07/2023-12",
+    "the first half of the 1990s": "1990/1994",
+    "the third quarter of last year": "2023-07/2023-09",
+    "Q2 last year": "2023-04/2023-06",
+    "H1 2020": "2020-01/2020-06",
+    "mid-March 2020": "2020-03-11/2020-03-20",
+    "late last year": "2023-09/2023-12",
+    "last March": "2024-03",
+    "last October": "2023-10",
+    "next March": "2025-03",
+    "last Christmas": "2023-12-25",
+    "Christmas 2022": "2022-12-25",
+    "the third of March 1995": "1995-03-03",
+    "January 7-13, 2025": "2025-01-07/2025-01-13",
+    "the 2011-12 season": "2011-07/2012-06",
+    "the 23/24 season": "2023-07/2024-06",
+    "year to date": "2024-01-01/2024-06-15",
+    "the next 30 days": "2024-06-15/2024-07-15",
+    "the last 24 hours": "2024-06-14T14:00:00/2024-06-15T14:00:00",
+    "less than a month ago": "2024-05-15/2024-06-15",
+    "15/05/2024 18:00": "2024-05-15T18:00:00",
+    "3:30 p.m. on 1 March 2024": "2024-03-01T15:30:00",
+    "1 March 2024 at noon": "2024-03-01T12:00:00",
+    "12am on 1 March 2024": "2024-03-01T00:00:00",
+    "half past nine in the evening on 1 March 2024": "2024-03-01T21:30:00",
+    "3am last night": "2024-06-15T03:00:00",
+    "midnight tonight": "2024-06-16T00:00:00",
+    "yesterday at 5pm": "2024-06-14T17:00:00",
 }
 
 
@@ -68,6 +133,16 @@ def test_a_mention_covers_the_date_and_not_its_preposition(date):
         ("from November to February 2016", ["2015-11", "2016-02"]),
         ("between 1 January and 30 June 2016", ["2016-01-01", "2016-06-30"]),
         ("from 3 to 9 May 2016", ["2016-05-03", "2016-05-09"]),
+        ("between 7 and 13 January 2025", ["2025-01-07", "2025-01-13"]),
+        ("between January 7 and 13, 2025", ["2025-01-07", "2025-01-13"]),
+        ("from 20 December 2023 to 5 January", ["2023-12-20", "2024-01-05"]),
+        ("between 1 Jan 2024 and today", ["2024-01-01", "2024-06-15"]),
+        ("from 1990 to 95", ["1990", "1995"]),
+        ("between 9 and 11am on 3 March 2024", ["2024-03-03T09:00:00", "2024-03-03T11:00:00"]),
+        ("from 10pm to 2am on 3 March 2024", ["2024-03-03T22:00:00", "2024-03-04T02:00:00"]),
+        ("from 3 March 2024 22:00 to 02:00", ["2024-03-03T22:00:00", "2024-03-04T02:00:00"]),
+        ("yesterday after 5pm", ["2024-06-14", "2024-06-14T17:00:00"]),
+        ("for 3 years after 2000", ["2000"]),
         ("What was Theresa May in 2016?", ["2016"]),
     ],
 )
@@ -82,8 +157,18 @@ def test_the_two_ends_of_a_range_share_what_is_said_once(text, periods):
         ("2017-02-30", "not a date in the calendar"),
         ("2015-2010", "not a date in the calendar"),
         ("03/04/2012", "day or the month first"),
-        ("3 March", "no year"),
-        ("March", "no year"),
+        ("31 April", "not a date in the calendar"),
+        ("the summer of 2019", "place to place"),
+        ("FY2023", "place to place"),
+        ("a few days before 3 May 2020", "not exact"),
+        ("the weekend after 3 May 2020", "not exact"),
+        ("Monday 14 June 2024", "day of the week"),
+        ("3am", "no day"),
+        ("25:00 on 1 March 2024", "not a time of day"),
+        ("5 o'clock on 1 March 2024", "am or pm"),
+        ("3am IST on 1 March 2024", "several meanings"),
+        ("3am Narnia time on 1 March 2024", "unknown"),
+        ("3am Pacific on 1 March 2024", "--time-zone"),
     ],
 )
 def test_an_unreadable_date_is_named_and_not_widened(date, problem):
@@ -95,7 +180,7 @@ def test_an_unreadable_date_is_named_and_not_widened(date, problem):
 @pytest.mark.parametrize(
     "text",
     [
-        "Who is currently chair, now, today?",
+        "Who is currently chair, now?",
         "Who was the 16th president, and who may hold the 14th district?",
         "What was the last year of her last month?",
         "nixons last day and last year as president",
@@ -112,14 +197,72 @@ def test_a_bare_number_may_be_part_of_a_name():
     assert [m.sure for m in find_dates("Who led Project 2020 in May 2017?", AS_OF)] == [False, True]
 
 
-WORDS = "1 30 0 880 2016 99999999 3rd may Feb. BC AD the of in year years ago last past Q4 century 70s and"
+@pytest.mark.parametrize(
+    ("date", "zone", "instant"),
+    [
+        ("3am Pacific on April 5, 2024", "UTC", "2024-04-05T10:00:00"),
+        ("3am Pacific on January 5, 2024", "UTC", "2024-01-05T11:00:00"),
+        ("21:00 UTC on 1 March 2024", "Asia/Tokyo", "2024-03-02T06:00:00"),
+        ("1 July 2024 at 9am London time", "+05:30", "2024-07-01T13:30:00"),
+        ("9am on 1 July 2024 (America/New_York)", "UTC", "2024-07-01T13:00:00"),
+        ("2024-03-01T09:00:00-05:00", "UTC", "2024-03-01T14:00:00"),
+        ("2024-03-01 09:00 UTC+2", "UTC", "2024-03-01T07:00:00"),
+        ("2024-03-01 09:00", "Asia/Tokyo", "2024-03-01T09:00:00"),
+    ],
+)
+def test_a_time_is_given_on_the_clocks_of_the_model(date, zone, instant):
+    assert found(f"Who was on call at {date}?", zone) == [(date, instant)]
+
+
+def test_before_the_end_and_after_the_start_take_in_the_whole_period():
+    [end], [start] = (find_dates(t, AS_OF) for t in ("before the end of 2023", "after the start of 2023"))
+    assert (start.period.last + 1, end.period.first - 1) == Period.of(2023)
+
+
+def test_more_than_so_long_ago_has_no_first_second():
+    [mention] = find_dates("Who joined more than 3 years ago?", AS_OF)
+    assert mention.period == (-FOREVER, Period.of(2021, 6, 15).last - DAY)
+
+
+def test_a_bare_weekday_follows_the_tense():
+    assert found("Who is on call on Monday?") == [("Monday", "2024-06-17")]
+    assert found("Who was on call on Monday?") == [("Monday", "2024-06-10")]
+
+
+@pytest.mark.parametrize(
+    ("text", "periods"),
+    [
+        ("in October", ["2026-10"]),
+        ("on 3 March", ["2026-03-03"]),
+        ("in Q3", ["2026-07/2026-09"]),
+        ("at 3am Pacific on April 5", ["2026-04-05T10:00:00"]),
+        ("on April 5 at 3am", ["2026-04-05T03:00:00"]),
+        ("at the end of February", ["2026-02-28T23:59:59"]),
+        ("between 7 and 13 January", ["2026-01-07", "2026-01-13"]),
+        ("from November to February", ["2026-11", "2027-02"]),
+        ("on Friday 12 June", ["2026-06-12"]),
+        ("on Monday 12 June", [None]),
+        ("on 29 February", [None]),
+    ],
+)
+def test_a_date_without_a_year_can_be_placed_in_any(text, periods):
+    mentions = find_dates(f"Who came {text}?", AS_OF, "UTC")
+    assert all(mention.yearless and mention.period.iso().startswith("000") for mention in mentions)
+    placed = [in_year(mention, 2026, "UTC") for mention in mentions]
+    assert [period and period.iso() for period in placed] == periods
+
+
+WORDS = (
+    "1 30 0 880 2016 99999999 3rd may Feb. BC AD the of in year years ago last past Q4 century 70s and "
+    "at on 3am 23:59 UTC Pacific end day after before between to night Friday half first early today"
+)
 
 
 @settings(max_examples=300, deadline=None)
 @given(st.lists(st.tuples(st.sampled_from(WORDS.split()) | st.text(max_size=2), st.sampled_from("   -/.,"))))
 def test_any_text_gives_ordered_mentions_with_a_period_or_a_problem(pieces):
     text, position = "".join(word + mark for word, mark in pieces), 0
-    for mention in find_dates(text, AS_OF):
+    for mention in find_dates(text, AS_OF, "Europe/Paris"):
         assert position <= mention.start < mention.end <= len(text)
         assert (mention.period is None) != (mention.problem is None)
         assert mention.period is None or (

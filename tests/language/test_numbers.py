@@ -1,0 +1,92 @@
+import math
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from app.language.numbers import find_numbers
+
+DAY = 86_400
+
+
+def only(words):
+    text = f"Who had {words} there?"
+    [mention] = find_numbers(text)
+    assert text[mention.start : mention.end] == words
+    return mention
+
+
+@pytest.mark.parametrize(
+    ("words", "value"),
+    [
+        ("7", 7),
+        ("1,234,567.5", 1234567.5),
+        (".500", 0.5),
+        ("−3", -3),
+        ("+4", 4),
+        ("-$20", -20),
+        ("£1.1m", 1_100_000),
+        ("50k", 50_000),
+        ("2.5 million", 2_500_000),
+        ("1500m", 1500),
+        ("80kg", 80),
+        ("15%", 15),
+        ("ten percent", 10),
+        ("Forty-two", 42),
+        ("two hundred and five", 205),
+        ("a dozen", 12),
+        ("one million two hundred thousand", 1_200_000),
+        ("twice", 2),
+    ],
+)
+def test_an_amount_is_read_with_its_sign_and_scale(words, value):
+    assert only(words)[2:] == (value, False, None)
+
+
+@pytest.mark.parametrize(
+    ("words", "value"),
+    [("first", 1), ("22nd", 22), ("forty-fourth", 44), ("twentieth", 20), ("penultimate", 2)],
+)
+def test_ordinals(words, value):
+    assert only(words)[2:] == (value, True, None)
+
+
+@pytest.mark.parametrize(
+    ("words", "value", "seconds"),
+    [
+        ("1:45.3", 105.3, 105.3),
+        ("2:03:59", 7439, 7439),
+        ("90 minutes", 90, 5400),
+        ("a week", 1, 7 * DAY),
+        ("3 years", 3, 3 * 365.2425 * DAY),
+        ("ten-day", 10, 10 * DAY),
+        ("half an hour", 0.5, 1800),
+        ("two and a half days", 2.5, 2.5 * DAY),
+        ("1 hour and 30 minutes", 1.5, 5400),
+    ],
+)
+def test_a_length_of_time_includes_its_unit(words, value, seconds):
+    assert only(words)[2:] == (pytest.approx(value), False, pytest.approx(seconds))
+
+
+def test_a_dash_between_numbers_is_no_sign():
+    assert [mention.value for mention in find_numbers("won 3-1, 2,4")] == [3, 1, 2, 4]
+
+
+def test_a_second_term_is_not_a_length_of_time():
+    assert [mention[2:] for mention in find_numbers("Who won a second term?")] == [(2, True, None)]
+
+
+def test_parts_of_words_and_codes_are_not_numbers():
+    assert find_numbers("Someone often had a B52, v4.8.0 or the tent in the 1970s, ah") == []
+
+
+PIECES = ["1", "000", "a", "half", "an", "hour", "twenty", "one", "hundred", "and", "m", "nd", "٣", "İ"]
+
+
+@given(st.lists(st.tuples(st.sampled_from(PIECES), st.sampled_from(["", *" -.,:$"]))))
+def test_any_text_gives_ordered_finite_numbers(pieces):
+    text, position = "".join(word + mark for word, mark in pieces), 0
+    for mention in find_numbers(text):
+        assert position <= mention.start < mention.end <= len(text) and math.isfinite(mention.value)
+        position = mention.end
