@@ -100,7 +100,8 @@ def spelt_value(words: str) -> int:
 
 def find_numbers(text: str) -> list[NumberMention]:
     """Every number in `text`, in order, those inside dates and names included."""
-    return [NumberMention(*match.span(), *_read(match)) for match in _NUMBER.finditer(plain_text(text))]
+    matches = _NUMBER.finditer(plain_text(text))
+    return [NumberMention(match.start(), match.end(), *_read(match)) for match in matches]
 
 
 def _read(match: re.Match[str]) -> tuple[float, bool, float | None]:

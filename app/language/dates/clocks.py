@@ -7,12 +7,12 @@ from zoneinfo import ZoneInfo, available_timezones
 
 from app.language.dates.units import Unreadable
 from app.language.numbers import spelt_value
-from app.tables.time import DAY, HOUR, MINUTE, Period, second_of
+from app.tables.time import DAY, HOUR, MINUTE, NO_YEAR, Period, second_of
 
 _REGIONS = {
     **dict.fromkeys(("pacific", "pt"), "America/Los_Angeles"),
     **dict.fromkeys(("mountain", "mt"), "America/Denver"),
-    **dict.fromkeys(("central european",), "Europe/Berlin"),
+    "central european": "Europe/Berlin",
     **dict.fromkeys(("central", "ct"), "America/Chicago"),
     **dict.fromkeys(("eastern", "et"), "America/New_York"),
     **dict.fromkeys(("uk", "british"), "Europe/London"),
@@ -24,6 +24,7 @@ _HOURS_AHEAD = {
     **{"aedt": 11, "nzst": 12, "nzdt": 13, "hst": -10, "akst": -9, "akdt": -8, "pst": -8, "pdt": -7},
     **{"mst": -7, "mdt": -6, "cst": -6, "cdt": -5, "est": -5, "edt": -4, "brt": -3},
 }
+_DATED = Period.of(NO_YEAR + 2).first
 _OFFSET = re.compile(r"(?:utc|gmt)? ?([+-])(\d\d?):?(\d\d)?")
 _JOINING = "(?!(?:at|on|in|to|and|or|the|an?|of|for|that|this|what|which|last|first|next|start|end) )"
 ZONE = (
@@ -95,8 +96,10 @@ def converted(period: Period, written: str, zone: str | None) -> Period:
             raise Unreadable("has a time zone, but the table has none; build it with --time-zone")
         return period
     target = _fixed(zone.lower()) or ZoneInfo(zone)
-    walls = (datetime.min + timedelta(seconds=second - DAY) for second in period)
-    return Period(*(second_of(wall.replace(tzinfo=source).astimezone(target)) for wall in walls))
+    # Zones had other offsets in the year that stands for none.
+    ahead = Period.of(NO_YEAR + 2000).first - Period.of(NO_YEAR).first if period.last < _DATED else 0
+    walls = (datetime.min + timedelta(seconds=second + ahead - DAY) for second in period)
+    return Period(*(second_of(wall.replace(tzinfo=source).astimezone(target)) - ahead for wall in walls))
 
 
 def _fixed(name: str) -> tzinfo | None:

@@ -1,4 +1,4 @@
-"""Finds the phrases in a question, and lets the two ends of a range share what is said once."""
+"""Finds the phrases in a question."""
 
 import re
 from collections.abc import Iterator
@@ -8,13 +8,14 @@ from typing import NamedTuple
 from app.language.dates.clocks import DIGITAL, MERIDIEM, SPOKEN
 from app.language.dates.forms import DAY as DAY_OF_MONTH
 from app.language.dates.forms import FORMS, NOT_COUNTED, OF, following
-from app.language.dates.mention import DateMention, in_year, mention_of
+from app.language.dates.mention import DateMention, mention_of
 from app.language.dates.phrases import CLOCK_ALONE, END, PHRASE
+from app.language.dates.ranges import sharing_week, sharing_year, through_midnight
 from app.language.dates.stretches import DECADES
 from app.language.dates.units import UNIT, WEEKDAY, Setting
 from app.language.numbers import plain_text
 from app.tables.spelling import MONTH
-from app.tables.time import DAY, NO_YEAR, calendar_day
+from app.tables.time import DAY
 
 _LONGEST_LEAD = 90  # characters of a phrase before its first cue
 _CUE = re.compile(
@@ -48,6 +49,7 @@ _CLOSING_DAY = re.compile(
     rf"(?! (?:of )?{MONTH}|{MERIDIEM})"
 )
 _CLOSING_YEAR = re.compile(rf"{_JOINT}(?P<year>[1-9]\d{{0,2}}){END}{NOT_COUNTED}")
+_TWO_YEARS = re.compile(r"(\d{4}) ?[-/] ?(\d\d|\d{4})")
 # The meaning of an edge or of a run of days depends on the word before it.
 _LEAD = re.compile(r"\b(?:before|prior to|after|within) $")
 _AHEAD = re.compile(r"\b(?:will|is|are|am|do|does|who's|what's)\b|'ll\b")
@@ -79,9 +81,11 @@ def find_dates(text: str, as_of: int, zone: str | None = None) -> list[DateMenti
             is_list = "or" in joint[0] or (
                 "and" in joint[0] and not plain.endswith("between ", 0, opening.span[0])
             )
-            ends = _sharing_year(mentions[place], mentions[place + 1], is_list, zone)
+            ends = sharing_year(mentions[place], mentions[place + 1], is_list, zone)
+            if not is_list:
+                ends = sharing_week(*ends)
             if not is_list and not (opening.day and closing.day):
-                ends = _through_midnight(text, *ends, setting)
+                ends = through_midnight(text, *ends, setting)
             mentions[place : place + 2] = ends
     return mentions
 
@@ -114,10 +118,19 @@ def _phrases_at(plain: str, start: int) -> list[_Phrase]:
         words = f"{month[1]} {closing['day']}"
         phrases.append(_Phrase(closing.span("day"), words, True, words))
     elif match[0].isdigit() and (closing := _CLOSING_YEAR.match(plain, match.end())):
-        year = closing["year"]  # "from 1990 to 95" stays in its century
-        words = match[0][:2] + year if len(match[0]) == 4 and len(year) == 2 and year > match[0][2:] else year
-        if not (following_date := PHRASE.match(plain, closing.start("year"))) or following_date[0] == year:
+        # "From 880 to 900", or "from 1990 to 95", which stays in its century.
+        words = match[0][: -len(closing["year"])] + closing["year"]
+        if (
+            len(closing["year"]) > 1
+            and int(words) > int(match[0])
+            and not PHRASE.match(plain, closing.start("year"))
+        ):
             phrases.append(_Phrase(closing.span("year"), words, False, words))
+    elif (years := _TWO_YEARS.fullmatch(match[0])) and (int(years[2]) - int(years[1])) % 100 == 1:
+        # It may be a cell, and "2007-08" is no month in a question about a season.
+        words = f"{years[1]}/{years[2]}" + " season" * ("season" in plain)
+        is_month = "season" not in plain and re.fullmatch(r"\d{4}-\d\d", match[0]) and 0 < int(years[2]) <= 12
+        return [phrases[0]._replace(words=match[0] if is_month else words, sure=False)]
     return phrases
 
 
@@ -133,39 +146,3 @@ def _on_borrowed_day(
         if day and day.last - day.first < DAY:
             return mention_of(text, phrase.span, f"{phrase.words}{zone} on {other.day}", True, setting)
     return DateMention(*phrase.span, None, f"“{text[slice(*phrase.span)]}” has no day; add one.", False)
-
-
-def _through_midnight(
-    text: str, opening: DateMention, closing: DateMention, setting: Setting
-) -> tuple[DateMention, DateMention]:
-    """ "From 10pm to 2am on 3 March" ends on the next day."""
-    if not opening.period or not closing.period or closing.period.last > opening.period.first:
-        return opening, closing
-    words = re.sub(r"(?<= on )", "the day after ", closing.words, count=1)
-    if words == closing.words:
-        words = f"the day after {words}" if PHRASE.fullmatch(f"the day after {words}") else words
-    return opening, mention_of(text, (closing.start, closing.end), words, closing.sure, setting)
-
-
-def _sharing_year(
-    opening: DateMention, closing: DateMention, is_list: bool, zone: str | None
-) -> tuple[DateMention, DateMention]:
-    """The end without a year takes the other's, or the year beside it if the range would run backwards."""
-    if not opening.period or not closing.period or not (opening.yearless or closing.yearless):
-        return opening, closing
-    if opening.yearless and closing.yearless:
-        if is_list or closing.period.last + DAY > opening.period.first:
-            return opening, closing
-        return opening, closing._replace(
-            period=in_year(closing, NO_YEAR + 1, zone) or closing.period, years_on=1
-        )
-    known, lacking = (closing.period, opening) if opening.yearless else (opening.period, closing)
-    year = calendar_day(known.first)[0]
-    for candidate in (year, year - 1 if opening.yearless else year + 1):
-        period = in_year(lacking, candidate, zone)
-        if period and (
-            is_list or (period.first <= known.last if opening.yearless else period.last >= known.first)
-        ):
-            placed = lacking._replace(period=period, sure=True, yearless=False)
-            return (placed, closing) if opening.yearless else (opening, placed)
-    return opening, closing

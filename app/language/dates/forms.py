@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 from app.language.dates import relative, stretches
-from app.language.dates.units import LENGTH, UNIT, WEEKDAY, Match, Setting
+from app.language.dates.units import DAY_NAME, LENGTH, UNIT, WEEKDAY, Match, Setting
 from app.language.numbers import COUNT, ORDINAL
 from app.tables.spelling import ERA, MONTH
 from app.tables.time import Period
@@ -129,6 +129,16 @@ FORMS = [
     ),
     Form(rf"(?P<unit>[qh])(?P<nth>[1-4])(?:{OF}|[-/])?(?P<year>\d{{4}}|'\d\d)", stretches.part_of_year),
     Form(r"(?P<year>\d{4})[ -]?(?P<unit>[qh])(?P<nth>[1-4])", stretches.part_of_year),
+    Form(
+        r"(?P<year>\d{4})(?:'s)? (?P<nth>first|second|third|fourth) (?P<unit>quarter)", stretches.part_of_year
+    ),
+    Form(r"this time (?:(?P<shift>last|next) (?P<unit>week|month|year))", relative.this_time),
+    Form(
+        rf"(?:(?:(?:a )?few|several|(?:a )?couple(?: of)?|some|many) {UNIT}s|half an? {UNIT}"
+        rf"|{COUNT} (?:{WEEKDAY}|weekend|night|(?:business|working) day)s?) ago",
+        stretches.vague,
+        r"(?<!how )",
+    ),
     Form(r"(?:the )?year (?:of )?(?P<year>\d{1,4})", stretches.named_year, after=rf"(?! ?(?:{ERA}|[-/]\d))"),
     Form(
         rf"(?:the )?(?P<way>past|last|previous|next|coming) (?P<count>{COUNT}) (?P<unit>{UNIT})s",
@@ -143,6 +153,7 @@ FORMS = [
         relative.recent,
         rf"(?:(?!the [ln])|{following('in', 'over', 'within', 'during', 'for')})",
         _NOT_PART,
+        sure=False,
     ),
     Form(rf"(?:{_BOUND} )?(?P<length>{LENGTH}) (?:ago(?: today)?|from now)", relative.ago),
     Form(rf"(?P<length>{LENGTH})'?s? time", relative.ago, following("in")),
@@ -158,7 +169,7 @@ FORMS = [
     ),
     Form(r"tonight|last night|this (?P<part>morning|afternoon|evening)", relative.near_hours, _NOT_OWNED),
     Form(r"yesterday|today|tomorrow", relative.near_day),
-    Form(rf"{SHIFT} (?P<name>{WEEKDAY})", relative.weekday, _NOT_OWNED, _NOT_PART),
+    Form(rf"{SHIFT} {DAY_NAME}", relative.weekday, _NOT_OWNED, _NOT_PART),
     *YEARLESS,
     BARE_MONTH,
     Form(rf"(?P<shift>)(?P<name>{WEEKDAY})", relative.weekday, r"(?<!\ba )(?<!\bevery )", sure=False),
@@ -170,10 +181,18 @@ FORMS = [
         sure=False,
     ),
     Form(
-        r"(?:1[789]|20)\d\d(?:0[1-9]|1[0-2])\d\d|\d{4}",
+        r"(?:1[789]|20)\d\d(?:0[1-9]|1[0-2])\d\d|[1-9]\d{3}",
         stretches.spelled,
         r"(?<![$£€#])(?<!\d[.,:])",
         r"(?!%|[.,]\d)",
+        sure=False,
+    ),
+    Form(r"\d\d?/\d\d?", stretches.day_in_digits, following("on"), sure=False),
+    Form(
+        r"the \d\d?(?:st|nd|rd|th)",
+        stretches.monthless,
+        following("on"),
+        r"(?= *(?:$|[?.,!]|at ))",
         sure=False,
     ),
     Form(r"[1-9]\d{0,2}", stretches.spelled, following(*_PREPOSITIONS), NOT_COUNTED, sure=False),

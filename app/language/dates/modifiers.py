@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from app.language.dates.relative import PARTS_OF_DAY, part_of_day
 from app.language.dates.units import (
+    DAY_NAME,
     LENGTH,
     UNIT,
     WEEKDAY,
@@ -24,7 +25,6 @@ from app.tables.time import DAY, NO_YEAR, Period, calendar_day
 
 _TENTHS = ((0, 4), (3, 7), (6, 10))  # of a decade or a century; they overlap, as in speech
 _SIDE = r"(?P<side>before|prior to|after|following)"
-_DAY_NAME = rf"(?P<name>{WEEKDAY}|mon|tues?|wed|thu(?:rs?)?|fri|sat|sun)"
 
 
 def _sign(match: Match) -> int:
@@ -87,6 +87,16 @@ def _nth_units(match: Match, period: Period) -> Period:
         return _inside(Period(moved(period.last + 1, steps, -1), period.last), period)
     nth = spelt_value(match["nth"])
     return _inside(Period(moved(period.first, steps, nth - 1), moved(period.first, steps, nth) - 1), period)
+
+
+def _nth_day(match: Match, period: Period) -> Period:
+    if match["nth"] in ("last", "final"):
+        return unit_around("day", period.last)
+    return _inside(unit_around("day", period.first, spelt_value(match["nth"]) - 1), period)
+
+
+def _run_up_to(match: Match, period: Period) -> Period:
+    return Period(moved(period.last + 1, steps_of(match["length"]), -1), period.last)
 
 
 def _nth_weekday(match: Match, period: Period) -> Period:
@@ -158,10 +168,16 @@ _NTH = rf"(?:the )?(?P<nth>{ORDINAL}|last|final)"
 _NOT_A_LENGTH = "".join(rf"(?<!\b{word} )" for word in ("for", "than", "least", "most", "over", "under"))
 
 MODIFIERS: list[tuple[str, Callable[[Match, Period], Period]]] = [
-    (r"(?:the (?:very )?|year[ -](?=end))?(?P<edge>start|beginning|end|close)(?: of |-|(?<=r.end) )", _edge),
+    (
+        r"(?:the (?:very )?|year[ -](?=end))?(?P<edge>start|beginning|end|close)"
+        r"(?: of (?:(?:the )?day (?:on )?(?!before|after))?|-|(?<=r.end) )",
+        _edge,
+    ),
     (r"(?:the )?(?P<part>early|mid|late|middle of)(?: in | on |[ -])", _third),
     (rf"(?:the )?(?P<nth>{ORDINAL}|last|final|latter) (?P<unit>quarter|half),? (?:of |in )?", _fraction),
     (rf"{_NTH} (?:(?P<count>{COUNT}) )?(?P<unit>{UNIT})s? of ", _nth_units),
+    (rf"{_NTH} of (?=(?:last|this|next) month)", _nth_day),
+    (rf"the (?P<length>{LENGTH}) (?:to|ending|ended)(?: on| in)? ", _run_up_to),
     (rf"{_NTH} (?P<name>{WEEKDAY}) (?:of|in) ", _nth_weekday),
     (rf"the (?P<unit>{UNIT}|{WEEKDAY}|{_PART}) {_SIDE} ", _beside),
     (
@@ -174,7 +190,7 @@ MODIFIERS: list[tuple[str, Callable[[Match, Period], Period]]] = [
         r"(?P<way>of|(?:start|beginn|commenc|end)ing|ended)(?: on)? ",
         _holding,
     ),
-    (rf"{_DAY_NAME}\.?,? (?:of )?(?=\d|the \d|[a-z]+\.? (?:the )?\d|(?:last|this|next) week)", _on_weekday),
+    (rf"{DAY_NAME}\.?,? (?:of )?(?=\d|the \d|[a-z]+\.? (?:the )?\d|(?:last|this|next) week)", _on_weekday),
     (
         rf"(?:(?:the|(?:a )?few|several|(?:a )?couple(?: of)?|some) {UNIT}s|(?:the|{COUNT}|an?) "
         rf"(?:weekend|(?:business|working) day)s?|half an? {UNIT}) (?:before|prior to|after|following) "

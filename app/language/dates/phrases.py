@@ -44,9 +44,9 @@ _DATE = "|".join(
 _MODIFIER = "|".join(f"(?:{_unnamed(pattern)})" for pattern, _ in MODIFIERS)
 _AT = following("at")
 PHRASE = re.compile(
-    rf"(?:(?:{_CLOCK}|{_AT}\d\d?(?= (?:this|tonight|last night|tomorrow|yesterday)))"
+    rf"(?:(?:{_CLOCK}|{_AT}\d{{4}}(?= on )|{_AT}\d\d?(?= (?:this|tonight|last night|tomorrow|yesterday)))"
     rf"(?P<early>){_unnamed(_ZONED)}{_THEN_DAY})?"
-    rf"(?P<day>(?P<modifiers>(?:{_MODIFIER}){{0,4}})(?:{_DATE})(?:{_unnamed(_PART)}{END})?)"
+    rf"(?P<day>(?P<modifiers>(?:{_MODIFIER}){{0,4}})(?:{_DATE})(?:(?<!\d{{4}}){_unnamed(_PART)}{END})?)"
     rf"(?(early){_unnamed(_ZONED)}|(?:{_THEN_CLOCK}(?P<late>{_CLOCK}){_unnamed(_ZONED)}"
     rf"| at {_HOUR}(?= *(?:$|[?!]))| (?:utc|gmt))?){END}",
     re.ASCII,
@@ -63,14 +63,14 @@ _MODIFIERS = [
     for pattern, modify in MODIFIERS
 ]
 _CLOCK_FIRST = re.compile(
-    rf"(?P<clock>{_CLOCK}|\d\d?(?= (?:this|to|last n|yes))){_ZONED}{_THEN_DAY}(?P<day>.+?)"
+    rf"(?P<clock>{_CLOCK}|\d{{4}}(?= on )|\d\d?(?= (?:this|to|last n|yes))){_ZONED}{_THEN_DAY}(?P<day>.+?)"
     + _ZONED.replace("<zone>", "<last_zone>"),
     re.ASCII,
 )
 _CLOCK_LAST = re.compile(
     rf"(?P<day>.+?)(?:{_THEN_CLOCK}(?P<clock>{_CLOCK}|(?<= at ){_HOUR})|(?= utc| gmt)){_ZONED}", re.ASCII
 )
-_HAS_CLOCK = re.compile(rf"{_CLOCK}| at \d| utc| gmt|^\d\d? (?:this|to|last n|yes)")
+_HAS_CLOCK = re.compile(rf"{_CLOCK}| at \d| utc| gmt|^\d{{4}} on |^\d\d? (?:this|to|last n|yes)")
 _WITH_YEAR, _WITH_SHIFT = re.compile(_IN_YEAR, re.ASCII), re.compile(_NEAREST, re.ASCII)
 _WITH_PART = re.compile(rf"(?P<day>.+?){_PART}", re.ASCII)
 

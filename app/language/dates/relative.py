@@ -73,6 +73,10 @@ def ago(match: Match, setting: Setting) -> Period:
     return Period(-FOREVER, edge - 1) if sign < 0 else Period(edge + 1, FOREVER)
 
 
+def this_time(match: Match, setting: Setting) -> Period:
+    return unit_around("day", moved(setting.now, [(1, match["unit"])], SHIFTS[match["shift"]]))
+
+
 def recent(match: Match, setting: Setting) -> Period:
     steps = steps_of(f"{match.groupdict().get('count') or 1} {match['unit']}")
     return _reach(steps, setting.now, 1 if match["way"] in ("next", "coming") else -1)

@@ -110,5 +110,18 @@ def iso_week(match: Match, setting: Setting) -> Period:
     return unit_around("week", monday.toordinal() * DAY)
 
 
+def day_in_digits(match: Match, setting: Setting) -> Period:
+    _, month, day = calendar_day(read_date(f"{match[0]}/2000").first)  # a leap year
+    return Period.of(setting.given_year(), month, day)
+
+
+def monthless(match: Match, setting: Setting) -> Period:
+    raise Unreadable("has no month; add one")
+
+
+def vague(match: Match, setting: Setting) -> Period:
+    raise Unreadable("is not exact enough; name the day")
+
+
 def local(match: Match, setting: Setting) -> Period:
     raise Unreadable("differs from place to place; name the months or the day")

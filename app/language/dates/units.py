@@ -15,6 +15,7 @@ _WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
 
 UNIT = f"(?:{'|'.join(_SECONDS | _MONTHS)})"
 WEEKDAY = r"(?:mon|tues|wednes|thurs|fri|satur|sun)day"
+DAY_NAME = rf"(?P<name>{WEEKDAY}|mon|tues?|wed|thu(?:rs?)?|fri|sat|sun)"
 _STEP = re.compile(rf"({COUNT}|an?) ({UNIT})s?")
 _ANY_STEP = rf"(?:{COUNT}|an?) {UNIT}s?"
 LENGTH = rf"{_ANY_STEP}(?:(?:,? and |,? ){_ANY_STEP}){{0,2}}"  # "1 month and 1 day"
