@@ -17,10 +17,10 @@ from tempfile import TemporaryDirectory
 from app.embeddings.estimate import MaskedQuestion
 from app.embeddings.estimation import Estimator
 from app.errors import InputError
-from app.tables.building import read_graph
-from app.embeddings.graph import Graph
-from app.tables.time import Period
 from app.language.placeholders import DATE, NAME
+from app.tables.building import read_facts
+from app.tables.facts import Facts
+from app.tables.time import Period
 from training.embeddings import Config, Example, fit_embeddings
 from training.questions import LabelledQuestion, read_questions
 
@@ -44,9 +44,9 @@ def read_split(folder: Path, split: str) -> list[LabelledQuestion]:
     raise InputError(f"{folder / 'questions'} has no {split} file.")
 
 
-def example_of(question: LabelledQuestion, graph: Graph) -> Example:
+def example_of(question: LabelledQuestion, facts: Facts) -> Example:
     def numbers(ids: Iterable[str]) -> list[int]:
-        return [number for id_ in ids if (number := graph.entity_number(id_)) is not None]
+        return [number for id_ in ids if (number := facts.entity_number(id_)) is not None]
 
     text = re.sub(r"\{\w+\}", NAME, question.template.replace("{time}", DATE))
     date = None if question.year is None else Period.of(question.year)
@@ -56,8 +56,8 @@ def example_of(question: LabelledQuestion, graph: Graph) -> Example:
     return masked, numbers(question.answers)
 
 
-def ranks_of(estimator: Estimator, questions: Sequence[LabelledQuestion], graph: Graph) -> Ranks:
-    masked, golds = zip(*(example_of(question, graph) for question in questions), strict=True)
+def ranks_of(estimator: Estimator, questions: Sequence[LabelledQuestion], facts: Facts) -> Ranks:
+    masked, golds = zip(*(example_of(question, facts) for question in questions), strict=True)
     ranks: Ranks = defaultdict(list)
     for question, gold, estimate in zip(questions, golds, estimator.score(masked), strict=True):
         right = (rank for rank, answer in enumerate(estimate.answers, 1) if answer.value in gold)
@@ -84,8 +84,8 @@ def main() -> None:
     parser.add_argument("--scratch", type=Path, help="keeps the stages here, so that a killed run resumes")
     arguments = parser.parse_args()
 
-    graph, _ = read_graph(arguments.folder)
-    examples = [example_of(question, graph) for question in read_split(arguments.folder, "train")]
+    facts, _ = read_facts([arguments.folder])
+    examples = [example_of(question, facts) for question in read_split(arguments.folder, "train")]
     questions = read_split(arguments.folder, arguments.split)
 
     with TemporaryDirectory() as temporary:
@@ -95,11 +95,11 @@ def main() -> None:
 
         def run(config: Path) -> Ranks:
             started, used = time.perf_counter(), time.process_time()
-            checkpoint = fit_embeddings(graph, examples, Config.read(config), scratch)
+            checkpoint = fit_embeddings(facts, examples, Config.read(config), scratch)
             wall, cpu = time.perf_counter() - started, time.process_time() - used
             print(f"{config.name}: trained in {wall:.0f} s ({cpu:.0f} s of CPU)", flush=True)
             checkpoint.save(folder)
-            return ranks_of(Estimator(folder, graph, str(checkpoint.graph.times.device)), questions, graph)
+            return ranks_of(Estimator(folder, facts, str(checkpoint.graph.times.device)), questions, facts)
 
         if arguments.only != "ablation":
             ranks = run(arguments.config)

@@ -14,9 +14,9 @@ from tempfile import TemporaryDirectory
 
 from app.embeddings.estimate import MaskedQuestion
 from app.embeddings.estimation import Estimator
-from app.tables.building import read_graph
-from app.embeddings.graph import START_FIRST, SUBJECT
+from app.embeddings.graph import START_FIRST, SUBJECT, Graph
 from app.language.placeholders import NAME
+from app.tables.building import read_facts
 from training.embeddings import Config, fit_embeddings
 from training.embeddings.generation import generate_questions
 
@@ -31,8 +31,9 @@ def main() -> None:
     parser.add_argument("--keep", action="store_true", help="leave nothing out, as `tsqa train` does")
     arguments = parser.parse_args()
 
-    graph, _ = read_graph(arguments.table)
-    if not (offices := graph.entities_labelled(arguments.office)):
+    facts, _ = read_facts([arguments.table])
+    graph = Graph.of(facts)
+    if not (offices := facts.entities_labelled(arguments.office)):
         parser.error(f"{arguments.table} has no {arguments.office!r}")
     office, config, started = offices[0], Config(), time.process_time()
     examples = [
@@ -41,11 +42,11 @@ def main() -> None:
         if arguments.keep or not (each.type == "before_after" and office in each.question.entities)
     ]
     with TemporaryDirectory() as folder:
-        fit_embeddings(graph, examples, config, Path(folder)).save(Path(folder))
+        fit_embeddings(facts, examples, config, Path(folder)).save(Path(folder))
         print(f"Trained on {len(examples)} questions in {time.process_time() - started:.0f} s of CPU")
-        estimator = Estimator(Path(folder), graph, "cpu")
+        estimator = Estimator(Path(folder), facts, "cpu")
 
-    terms = graph.facts(graph.edges(office)[1])
+    terms = graph.triples[graph.edges(office)[1]]
     predecessors = defaultdict(set)
     for earlier, later in pairwise(terms[terms[:, START_FIRST].argsort(), SUBJECT].tolist()):
         if earlier != later:

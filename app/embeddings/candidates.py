@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from app.embeddings.graph import OBJECT, SUBJECT
 from app.embeddings.embedded_graph import ABSENT, FIRST_STEP, LAST_STEP, EmbeddedGraph
-from app.embeddings.timeline import Longs
+from app.embeddings.graph import OBJECT, SUBJECT
+from app.tables.table import Longs
 
 Mask = NDArray[np.bool_]
 
@@ -65,7 +65,7 @@ class CandidateFinder:
     def _read_adjacent(self, row: int) -> tuple[Longs, NDArray[np.uint8]]:
         """The entity with its neighbours, and a bit for each step at which one of its facts held."""
         graph = self.embedded.graph
-        facts = self.embedded.renumbered(graph.facts(graph.edges(int(self.embedded.numbers[row]))[1]))
+        facts = self.embedded.renumbered(graph.triples[graph.edges(int(self.embedded.numbers[row]))[1]])
         entities = np.union1d(facts[:, [SUBJECT, OBJECT]], [row])
         opened = np.bincount(facts[:, FIRST_STEP], minlength=self._step_count + 1)
         closed = np.bincount(facts[:, LAST_STEP] + 1, minlength=self._step_count + 1)

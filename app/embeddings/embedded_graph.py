@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from app.embeddings.graph import OBJECT, RELATION, SUBJECT, Graph, Ints
-from app.embeddings.timeline import Longs, Timeline
+from app.embeddings.graph import OBJECT, RELATION, SUBJECT, Graph
+from app.embeddings.timeline import Timeline
+from app.tables.table import Ints, Longs
 
 ABSENT = -1
 # The columns of an embedded fact, after SUBJECT, RELATION and OBJECT.
@@ -23,8 +24,10 @@ class Vocabulary:
 
     @classmethod
     def of(cls, graph: Graph) -> "Vocabulary":
-        facts = graph.facts(graph.fact_numbers())
-        entity_ids = [graph.entity_ids[entity] for entity in np.unique(facts[:, [SUBJECT, OBJECT]]).tolist()]
+        facts = graph.triples
+        entity_ids = [
+            graph.facts.entity_ids[entity] for entity in np.unique(facts[:, [SUBJECT, OBJECT]]).tolist()
+        ]
         return cls(entity_ids, [relation.id for relation in graph.relations], Timeline.of(facts))
 
     @property
@@ -37,9 +40,10 @@ class EmbeddedGraph:
         self.graph = graph
         self.vocabulary = vocabulary
         self.timeline = vocabulary.timeline
-        self.rows = _positions(graph.entity_ids, vocabulary.entity_ids)  # by graph number
-        self.numbers = _positions(vocabulary.entity_ids, graph.entity_ids)  # by row
-        self._relations = _positions((relation.id for relation in graph.relations), vocabulary.relation_ids)
+        self.rows = _positions(graph.facts.entity_ids, vocabulary.entity_ids)  # by graph number
+        self.numbers = _positions(vocabulary.entity_ids, graph.facts.entity_ids)  # by row
+        self.relation_numbers = {relation.id: number for number, relation in enumerate(graph.relations)}
+        self._relations = _positions(self.relation_numbers, vocabulary.relation_ids)
 
     def renumbered(self, facts: Ints) -> Longs:
         """(n, 5): subject, relation and object (ABSENT if not embedded), first and last step."""

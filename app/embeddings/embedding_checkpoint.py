@@ -10,12 +10,12 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 from torch import nn
 
-from app.errors import ModelError
 from app.embeddings.embedded_graph import Vocabulary
 from app.embeddings.question_encoder import QuestionEncoder
 from app.embeddings.question_model import QuestionModel
 from app.embeddings.tcomplex import TComplEx
 from app.embeddings.timeline import Timeline
+from app.errors import ModelError
 
 FORMAT = 1
 CARD, WEIGHTS = "embeddings.json", "embeddings.safetensors"

@@ -10,13 +10,13 @@ Value = TypeVar("Value", int, Period)
 
 class MaskedQuestion(NamedTuple):
     text: str  # each mention replaced by NAME and each date by DATE
-    entities: tuple[int, ...]  # graph numbers, in order of mention
+    entities: tuple[int, ...]  # numbers in Facts, in order of mention
     date: Period | None = None
 
 
 @dataclass(frozen=True)
 class Candidate(Generic[Value]):
-    value: Value  # an entity's graph number, or a time step
+    value: Value  # an entity's number, or a time step
     score: float
     probability: float
 

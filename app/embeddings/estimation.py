@@ -1,38 +1,60 @@
 """Runs the paper's model: scores a masked question's candidates, and dates facts that have no date."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from app.embeddings.estimate import Candidate, Estimate, MaskedQuestion, Value
-from app.embeddings.graph import Graph, Ints
-from app.tables.time import Period
 from app.embeddings.candidates import CandidateFinder
 from app.embeddings.embedded_graph import ABSENT, EmbeddedGraph
 from app.embeddings.embedding_checkpoint import Checkpoint
+from app.embeddings.estimate import Candidate, Estimate, MaskedQuestion, Value
+from app.embeddings.graph import Graph, triples_of
 from app.embeddings.question_model import EXCLUDED, Grounding
 from app.embeddings.tcomplex import time_query
+from app.tables.facts import Facts, Row
+from app.tables.table import Longs
+from app.tables.time import Period
 
 TOP = 100  # candidates of each kind
 BATCH_SIZE = 256
 CACHED_TEXTS = 10_000
 
 
+@dataclass
+class _Subgraphs:
+    """Made when first needed, since most edits are followed by no question for this model."""
+
+    facts: Facts
+    model: Checkpoint
+    cache: bool
+
+    @cached_property
+    def finder(self) -> CandidateFinder:
+        embedded = EmbeddedGraph(Graph.of(self.facts), self.model.vocabulary)
+        return CandidateFinder(embedded, self.model.hops, self.cache)
+
+
 class Estimator:
-    def __init__(self, folder: Path, graph: Graph, device: str, cache: bool = True) -> None:
+    def __init__(self, folder: Path, facts: Facts, device: str, cache: bool = True) -> None:
         self._model = Checkpoint.load(folder, device)
         self._device, self._cache = device, cache
         self._encoded: dict[str, Tensor] = {}
         self.hops = self._model.hops
-        self.use(graph)
+        self._subgraphs = _Subgraphs(facts, self._model, cache)
+        _ = self._subgraphs.finder  # now, so that the first question does not wait for it
 
-    def use(self, graph: Graph) -> None:
-        """Takes up an edited graph. Subgraphs follow the edits; new entities have no embedding."""
-        self._embedded = EmbeddedGraph(graph, self._model.vocabulary)
-        self._finder = CandidateFinder(self._embedded, self.hops, self._cache)
+    def use(self, facts: Facts) -> None:
+        """Takes up edited facts. Subgraphs follow the edits; new entities have no embedding."""
+        self._subgraphs = _Subgraphs(facts, self._model, self._cache)
+
+    @property
+    def _embedded(self) -> EmbeddedGraph:
+        return self._subgraphs.finder.embedded
 
     def score(self, questions: Sequence[MaskedQuestion]) -> list[Estimate]:
         groundings = [
@@ -47,25 +69,34 @@ class Estimator:
         return [estimates.get(number, Estimate()) for number in range(len(questions))]
 
     @torch.inference_mode()
-    def when(self, facts: Ints) -> list[Period | None]:
-        """The likeliest time step of each fact (a row of `Graph.facts`); None if it is not embedded."""
+    def when(self, rows: Sequence[Row]) -> list[Period | None]:
+        """The time step that best fits each row's triples together; None if none of them is embedded."""
         model, timeline = self._model.graph, self._embedded.timeline
-        triples = self._embedded.renumbered(facts)[:, :3]
-        known = np.flatnonzero((triples != ABSENT).all(1))
+        known = [(number, triples) for number, row in enumerate(rows) if len(triples := self._triples(row))]
         periods: dict[int, Period] = {}
         for start in range(0, len(known) if len(timeline) else 0, BATCH_SIZE):
-            batch = known[start : start + BATCH_SIZE]
-            subjects, relations, objects = torch.as_tensor(triples[batch].T, device=self._device)
+            numbers, batch = zip(*known[start : start + BATCH_SIZE], strict=True)
+            subjects, relations, objects = torch.as_tensor(np.concatenate(batch).T, device=self._device)
             subject, object_ = model.entities[subjects], model.entities[objects]
             forward = time_query(subject, model.links[2 * relations], object_)
             inverse = time_query(object_, model.links[2 * relations + 1], subject)
-            steps = ((forward + inverse) @ model.times[:-1].T).argmax(1)
-            periods.update(zip(batch.tolist(), map(timeline.period, steps.tolist()), strict=True))
-        return [periods.get(number) for number in range(len(facts))]
+            queries = [each.sum(0) for each in (forward + inverse).split([len(triples) for triples in batch])]
+            steps = (torch.stack(queries) @ model.times[:-1].T).argmax(1)
+            periods.update(zip(numbers, map(timeline.period, steps.tolist()), strict=True))
+        return [periods.get(number) for number in range(len(rows))]
+
+    def _triples(self, row: Row) -> Longs:
+        """(n, 3): those of the row that are embedded."""
+        facts, embedded = self._subgraphs.facts, self._embedded
+        rows = np.array([row.number], np.int32)
+        triples = embedded.renumbered(
+            triples_of(facts, facts.tables[row.table], rows, embedded.relation_numbers)
+        )
+        return triples[(triples[:, :3] != ABSENT).all(1), :3]
 
     @torch.inference_mode()
     def _score(self, texts: list[str], groundings: list[Grounding]) -> list[Estimate]:
-        candidates = self._finder.find([grounding.mentioned for grounding in groundings])
+        candidates = self._subgraphs.finder.find([grounding.mentioned for grounding in groundings])
         distinct = {text: number for number, text in enumerate(dict.fromkeys(texts))}
         picks = torch.tensor([distinct[text] for text in texts], device=self._device)
         scores = self._model.questions(

@@ -1,22 +1,19 @@
-"""A graph of dated facts, as arrays that can be memory-mapped."""
+"""The triples that the rows give, dated in days: what the paper's model sees of the facts."""
 
-from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from enum import IntEnum, StrEnum
-from functools import cached_property, lru_cache
-from typing import Any
+from enum import IntEnum
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from app.tables.identity import fact_id, fold, key_of_id
-from app.tables.time import Interval, Period
+from app.tables.facts import Facts
+from app.tables.table import BLANK, Ints, Longs, Table, Type
+from app.tables.time import DAY, FOREVER, UNKNOWN, Period
 
-Ints = NDArray[np.int32]
-
-# The columns of a fact. Each end of its interval is a Period.
-SUBJECT, RELATION, OBJECT, START_FIRST, START_LAST, END_FIRST, END_LAST, SOURCE_ROW = range(8)
+# The columns of a triple. Each end of its interval has a first and a last day.
+SUBJECT, RELATION, OBJECT, START_FIRST, START_LAST, END_FIRST, END_LAST = range(7)
+FAR_DAY = FOREVER // DAY
 
 
 class Side(IntEnum):
@@ -32,20 +29,10 @@ class Side(IntEnum):
         return OBJECT if self else SUBJECT
 
 
-class Kind(StrEnum):
-    STATE = "state"
-    EVENT = "event"
-
-
-@dataclass(frozen=True)
-class Relation:
+class Relation(NamedTuple):
     id: str
     label: str
-    kind: Kind
-    synonyms: tuple[str, ...] = ()
-    # The share of its entities that stand on both sides. Near 0, an entity's facts show which way
-    # round a question is meant; otherwise only the wording can.
-    two_way: float = 0.0
+    synonyms: tuple[str, ...]
 
 
 def link_of(relation: int, side: Side) -> int:
@@ -53,120 +40,88 @@ def link_of(relation: int, side: Side) -> int:
     return 2 * relation + side
 
 
-def interval_of(fact: Sequence[int]) -> Interval:
-    return Interval(Period(fact[START_FIRST], fact[START_LAST]), Period(fact[END_FIRST], fact[END_LAST]))
-
-
-def two_way_share(facts: Ints) -> float:
-    """`Relation.two_way`, from that relation's facts."""
-    subjects, objects = np.unique(facts[:, SUBJECT]), np.unique(facts[:, OBJECT])
-    both = len(np.intersect1d(subjects, objects, assume_unique=True))
-    return round(both / max(len(subjects) + len(objects) - both, 1), 4)
-
-
-@lru_cache(maxsize=1 << 16)
-def _iso(first: int, last: int) -> str | None:
-    period = Period(first, last)
-    return period.iso() if period.dated else None
+def period_of(first_day: int, last_day: int) -> Period:
+    return Period(first_day * DAY, min((last_day + 1) * DAY - 1, FOREVER))
 
 
 @dataclass(eq=False)
 class Graph:
-    """Entities, relations and facts are known by their position in these lists and arrays."""
+    """Its entities have the numbers that they have in `facts`."""
 
-    version: str  # differs whenever any answer could
-    entity_ids: list[str] = field(repr=False)
-    labels: list[str] = field(repr=False)
-    aliases: list[tuple[int, str]] = field(repr=False)
+    facts: Facts
     relations: list[Relation]
-    table: Ints = field(repr=False)  # (facts, 8)
+    triples: Ints = field(repr=False)  # (triples, 7), distinct and sorted, so the order of rows is no matter
     offsets: Ints = field(repr=False)  # (entities + 1,): each entity's stretch of `index`
-    index: Ints = field(repr=False)  # (2, 2 * facts): link and fact number, by entity, link and start
-    keys: NDArray[np.uint64] = field(repr=False)  # (facts,): what each fact's id is made of
-    key_order: Ints = field(repr=False)  # (facts,): fact numbers, by key
+    index: Ints = field(repr=False)  # (2, 2 * triples): link and triple, by entity, link and start
+
+    @classmethod
+    def of(cls, facts: Facts) -> "Graph":
+        by_id = {relation.id: relation for table in facts.tables for relation, *_ in _pairs(table)}
+        relations = sorted(by_id.values())
+        numbers = {relation.id: number for number, relation in enumerate(relations)}
+        parts = [triples_of(facts, table, table.rows, numbers) for table in facts.tables]
+        triples = np.concatenate([np.empty((0, 7), np.int32), *parts])
+        triples = triples[np.lexsort(triples.T[::-1])]
+        triples = triples[np.diff(triples, axis=0, prepend=BLANK).any(axis=1)]
+        return cls(facts, relations, triples, *_index(triples, len(facts.entity_ids)))
 
     def edges(self, entity: int) -> Ints:
-        """(2, n): the link and number of every fact that touches `entity`, sorted by link."""
+        """(2, n): the link and number of every triple that touches `entity`, sorted by link."""
         return self.index[:, self.offsets[entity] : self.offsets[entity + 1]]
 
     def degree(self, entity: int) -> int:
         return self.edges(entity).shape[1]
 
-    def facts(self, numbers: Ints) -> Ints:
-        """(n, 8): the facts with these numbers."""
-        return self.table.take(numbers, axis=0)
 
-    def fact_numbers(self, relation: int | None = None) -> Ints:
-        """The numbers of all current facts, or of one relation's."""
-        if relation is None:
-            return np.arange(len(self.table), dtype=np.int32)
-        return np.flatnonzero(self.table[:, RELATION] == relation).astype(np.int32)
-
-    def fact(self, number: int) -> list[int]:
-        return self.table[number].tolist()
-
-    def fact_id(self, number: int) -> str:
-        return fact_id(self.keys.item(number))
-
-    def fact_number(self, id: str) -> int | None:
-        key = key_of_id(id)
-        return None if key is None else self.fact_with_key(key)
-
-    def fact_with_key(self, key: int) -> int | None:
-        """The current fact that says what `identity.fact_key` made `key` of."""
-        place = bisect_left(self.key_order, key, key=self.keys.item)
-        found = place < len(self.keys) and self.keys.item(self.key_order[place]) == key
-        return self.key_order.item(place) if found else None
-
-    def describe_fact(self, number: int) -> dict[str, Any]:
-        """A fact as users see it. One that was added by an edit has no source row."""
-        subject, relation, object_, start_first, start_last, end_first, end_last, row = self.fact(number)
-        return {
-            "id": self.fact_id(number),
-            "source_row": row or None,
-            "subject": self.labels[subject],
-            "relation": self.relations[relation].label,
-            "object": self.labels[object_],
-            "start": _iso(start_first, start_last),
-            "end": _iso(end_first, end_last),
-        }
-
-    def entity_number(self, id: str) -> int | None:
-        return self._entity_numbers.get(id)
-
-    def entities_labelled(self, name: str) -> tuple[int, ...]:
-        """The entities with this label, whatever its letter case and spacing."""
-        return tuple(self._namesakes.get(fold(name), ()))
-
-    def entities_called(self, name: str) -> tuple[int, ...]:
-        """By id, or else by label."""
-        number = self.entity_number(name)
-        return self.entities_labelled(name) if number is None else (number,)
-
-    def relation_number(self, name: str) -> int | None:
-        """By id, or else by label, whatever its letter case and spacing."""
-        for number, relation in enumerate(self.relations):
-            if relation.id == name:
-                return number
-        folded = fold(name)
-        return next((n for n, relation in enumerate(self.relations) if fold(relation.label) == folded), None)
-
-    @cached_property
-    def _entity_numbers(self) -> dict[str, int]:
-        return {id: number for number, id in enumerate(self.entity_ids)}
-
-    @cached_property
-    def _namesakes(self) -> dict[str, list[int]]:
-        namesakes: dict[str, list[int]] = {}
-        for number, label in enumerate(self.labels):
-            namesakes.setdefault(fold(label), []).append(number)
-        return namesakes
+def _pairs(table: Table) -> Iterator[tuple[Relation, int, int]]:
+    """Each relation of a table, with the columns of its subject and its object."""
+    if table.relation_id is not None:
+        relation = Relation(table.relation_id, table.name, table.synonyms)
+        yield relation, 0, 1 if table.columns[1].holds_entities else 0
+    elif table.columns and table.columns[table.subject].holds_entities:
+        names = [
+            n for n, column in enumerate(table.columns) if column.type is Type.NAME and n != table.subject
+        ]
+        # A list of names with nothing beside them still says when each was.
+        for place in names or [table.subject]:
+            column = table.columns[place]
+            yield Relation(column.name, column.name, column.synonyms), table.subject, place
 
 
-def index_facts(table: Ints, entity_count: int) -> tuple[Ints, Ints]:
-    """The `offsets` and `index` of a Graph."""
-    entities = np.concatenate([table[:, SUBJECT], table[:, OBJECT]])
-    links = np.concatenate([2 * table[:, RELATION] + side for side in Side])
-    order = np.lexsort((np.tile(table[:, START_FIRST], 2), links, entities))
+def triples_of(facts: Facts, table: Table, rows: Ints, relation_numbers: dict[str, int]) -> Ints:
+    """(n, 7): what those rows give, for the relations that have a number."""
+    days, parts = _in_days(table.times[rows]), [np.empty((0, 7), np.int32)]
+    for relation, *places in _pairs(table):
+        if relation.id in relation_numbers:
+            subjects, objects = (table.columns[place].cells[rows] for place in places)
+            relations = np.full(len(rows), relation_numbers[relation.id], np.int32)
+            triples = np.column_stack([subjects, relations, objects, days])
+            parts.append(triples[(subjects != BLANK) & (objects != BLANK)])
+    triples = np.concatenate(parts, dtype=np.int32)
+    for column in (SUBJECT, OBJECT) if facts.members else ():
+        triples = _with_each_member(triples, column, facts.members)
+    return triples
+
+
+def _in_days(times: Longs) -> Ints:
+    """An end with one bound, as "before 1200" has, lies at no time step, so it counts as unknown."""
+    ends = times.reshape(-1, 2)
+    unbounded = (ends[:, 0] <= -FOREVER) | ((ends[:, 1] >= FOREVER) & (ends[:, 0] < FOREVER))
+    return (np.where(unbounded[:, None], UNKNOWN, ends) // DAY).astype(np.int32).reshape(-1, 4)
+
+
+def _with_each_member(triples: Ints, column: int, members: dict[int, tuple[int, ...]]) -> Ints:
+    """A cell that lists several names gives a triple for each."""
+    is_list = np.isin(triples[:, column], list(members))
+    listed = [members[entity] for entity in triples[is_list, column].tolist()]
+    spread = triples[is_list].repeat([len(each) for each in listed], axis=0)
+    spread[:, column] = [member for each in listed for member in each]
+    return np.concatenate([triples[~is_list], spread])
+
+
+def _index(triples: Ints, entity_count: int) -> tuple[Ints, Ints]:
+    entities = np.concatenate([triples[:, SUBJECT], triples[:, OBJECT]])
+    links = np.concatenate([2 * triples[:, RELATION] + side for side in Side])
+    order = np.lexsort((np.tile(triples[:, START_FIRST], 2), links, entities))
     offsets = np.concatenate([[0], np.bincount(entities, minlength=entity_count).cumsum()])
-    return offsets.astype(np.int32), np.stack([links[order], order % max(len(table), 1)]).astype(np.int32)
+    return offsets.astype(np.int32), np.stack([links[order], order % max(len(triples), 1)]).astype(np.int32)

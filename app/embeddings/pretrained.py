@@ -7,10 +7,14 @@ import transformers
 
 from app.errors import ModelError
 
+# A change upstream would give other weights than those that the shipped models were trained on.
+REVISIONS = {"sentence-transformers/all-MiniLM-L6-v2": "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"}
+
 
 def pretrained(kind: Any, name: str, **options: Any) -> Any:
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
+    options = {"revision": REVISIONS.get(name, "main")} | options
     with suppress(OSError):
         local = kind.from_pretrained(name, local_files_only=True, **options)
         # With a model on disk but not its vocabulary, transformers silently makes an empty tokenizer.

@@ -19,11 +19,11 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from app.tables.time import Period
 from app.embeddings.candidates import Candidates
 from app.embeddings.embedded_graph import ABSENT, EmbeddedGraph
 from app.embeddings.tcomplex import TComplEx, as_complex, as_real, entity_query, time_query
-from app.embeddings.timeline import Longs
+from app.tables.table import Longs
+from app.tables.time import Period
 
 EXCLUDED = -1e9  # the score of what is not a candidate
 BIAS_GAIN = 5  # lets the biases keep up with S_e, which sums over many dimensions

@@ -3,12 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from app.embeddings.graph import END_FIRST, END_LAST, START_FIRST, START_LAST, Ints
-from app.tables.time import FOREVER, Period, Precision
-
-Longs = NDArray[np.int64]
+from app.embeddings.graph import END_FIRST, END_LAST, FAR_DAY, START_FIRST, START_LAST, period_of
+from app.tables.table import Ints, Longs
+from app.tables.time import DAY, Period, Precision
 
 MAX_STEPS = 4096
 _LONGEST = {Precision.DAY: 1, Precision.MONTH: 31, Precision.YEAR: 366}  # in days
@@ -24,16 +22,16 @@ class Timeline:
     @classmethod
     def of(cls, facts: Ints) -> "Timeline":
         ends = facts[:, START_FIRST : END_LAST + 1].reshape(-1, 2)
-        ends = ends[ends[:, 1] < FOREVER]
+        ends = ends[ends[:, 1] < FAR_DAY]
         if not len(ends):
             return cls(np.zeros(1, dtype=np.int64))
         precision = _granularity(ends, min(MAX_STEPS, max(len(facts), 100)))
-        units = sorted({Period.around(day, precision) for day in np.unique(ends).tolist()})
-        bounds = [units[0].first]
-        for unit in units:
-            while 0 < unit.first - bounds[-1] <= _FILLED_GAP * _LONGEST[precision]:
-                bounds.append(Period.around(bounds[-1], precision).last + 1)
-            bounds += [unit.first, unit.last + 1]
+        units = sorted({days_around(day, precision) for day in np.unique(ends).tolist()})
+        bounds = [units[0][0]]
+        for first, last in units:
+            while 0 < first - bounds[-1] <= _FILLED_GAP * _LONGEST[precision]:
+                bounds.append(days_around(bounds[-1], precision)[1] + 1)
+            bounds += [first, last + 1]
         distinct = np.unique(bounds)
         kept = np.linspace(0, len(distinct) - 1, min(len(distinct), MAX_STEPS + 1))
         return cls(distinct[kept.round().astype(int)])
@@ -45,26 +43,38 @@ class Timeline:
     def no_time(self) -> int:
         return len(self)
 
-    def period(self, step: int) -> Period:
-        return Period(int(self.bounds[step]), int(self.bounds[step + 1]) - 1)
+    def days(self, step: int) -> tuple[int, int]:
+        return int(self.bounds[step]), int(self.bounds[step + 1]) - 1
 
-    def steps(self, days: Ints | Period) -> Longs:
+    def period(self, step: int) -> Period:
+        return period_of(*self.days(step))
+
+    def steps(self, period: Period) -> Longs:
+        """Its first and last step."""
+        return self.steps_at(np.array(period) // DAY)
+
+    def steps_at(self, days: Ints | Longs) -> Longs:
         """The step of each day; the nearest one for a day off the timeline."""
         return self.bounds[1:-1].searchsorted(days, side="right")
 
     def spans(self, facts: Ints) -> Longs:
         """(n, 2): each fact's first and last step."""
         days = sure_days(facts)
-        return np.where(days[:, :1] > -FOREVER, self.steps(days), self.no_time)
+        return np.where(days[:, :1] > -FAR_DAY, self.steps_at(days), self.no_time)
+
+
+def days_around(day: int, precision: Precision) -> tuple[int, int]:
+    first, last = Period.around(day * DAY, precision)
+    return first // DAY, last // DAY
 
 
 def sure_days(facts: Ints) -> Ints:
-    """(n, 2): each fact's first and last day. With one end unknown, only the other; undated, -FOREVER."""
-    starts, ends = facts[:, START_LAST] < FOREVER, facts[:, END_LAST] < FOREVER
-    ongoing = facts[:, END_FIRST] == FOREVER
+    """(n, 2): each fact's first and last day. With one end unknown, only the other; undated, -FAR_DAY."""
+    starts, ends = facts[:, START_LAST] < FAR_DAY, facts[:, END_LAST] < FAR_DAY
+    ongoing = facts[:, END_FIRST] == FAR_DAY
     first = np.where(starts, facts[:, START_FIRST], facts[:, END_FIRST])
     last = np.where(ends | ongoing, facts[:, END_LAST], facts[:, START_LAST])
-    return np.where((starts | ends)[:, None], np.stack([first, last], axis=1), -FOREVER)
+    return np.where((starts | ends)[:, None], np.stack([first, last], axis=1), -FAR_DAY)
 
 
 def _granularity(ends: Ints, limit: int) -> Precision:

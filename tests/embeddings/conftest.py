@@ -5,7 +5,7 @@ import pytest
 import torch
 from transformers import BertConfig, BertModel, BertTokenizer
 
-from app.tables.building import graph_from_rows
+from app.tables.building import facts_from_triples
 from app.tables.storage.directory import ModelDirectory
 from training.embeddings import Config, train_embeddings
 
@@ -29,7 +29,7 @@ def town_rows():
 
 @pytest.fixture(scope="session")
 def town():
-    return graph_from_rows(ROWS)
+    return facts_from_triples(ROWS)
 
 
 @pytest.fixture(scope="session")
@@ -68,9 +68,9 @@ def write_config(tmp_path_factory, save_encoder):
 
 @pytest.fixture(scope="session")
 def new_directory(tmp_path_factory, town):
-    def create(graph=town):
+    def create(facts=town):
         directory = ModelDirectory(tmp_path_factory.mktemp("model") / "model")
-        directory.replace_graph(graph)
+        directory.replace_facts(facts)
         return directory
 
     return create

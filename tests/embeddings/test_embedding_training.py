@@ -9,12 +9,13 @@ import torch
 from safetensors.torch import load_file
 
 import training
+from app.embeddings.embedding_checkpoint import WEIGHTS
 from app.embeddings.estimate import MaskedQuestion
 from app.embeddings.estimation import Estimator
 from app.errors import InputError
-from app.tables.building import graph_from_rows
+from app.tables.building import facts_from_triples
+from app.tables.facts import Row
 from app.tables.time import Period
-from app.embeddings.embedding_checkpoint import WEIGHTS
 from training.embeddings import Config, loop, train_embeddings
 from training.embeddings.graph_stage import GraphStage
 from training.embeddings.question_stage import QuestionStage
@@ -118,13 +119,13 @@ def test_the_subgraph_setting_decides_the_candidates(new_directory, write_config
 
 
 def test_a_graph_without_any_date_still_trains(new_directory, write_config):
-    graph = graph_from_rows([("Ada", "member of", "Choir", "", "")])
-    directory = new_directory(graph)
+    facts = facts_from_triples([("Ada", "member of", "Choir", "", "")])
+    directory = new_directory(facts)
     assert all(weights.isfinite().all() for weights in trained(directory, write_config()).values())
-    estimator = Estimator(directory.part("embeddings"), graph, "cpu")
+    estimator = Estimator(directory.part("embeddings"), facts, "cpu")
     (estimate,) = estimator.score([MaskedQuestion("Who was [name] in [date]?", (0,), Period.of(2000))])
     assert (len(estimate.entities), estimate.timestamps) == (2, ())
-    assert estimator.when(graph.facts(graph.fact_numbers())) == [None]
+    assert estimator.when([Row(0, 0)]) == [None]
 
 
 def test_labelled_questions_teach_their_own_wording(new_directory, write_config, town):

@@ -3,12 +3,13 @@ import shutil
 
 import pytest
 
+from app.embeddings.embedding_checkpoint import CARD, WEIGHTS
 from app.embeddings.estimate import Estimate, MaskedQuestion
 from app.embeddings.estimation import Estimator
 from app.errors import ModelError
-from app.tables.building import graph_from_rows
+from app.tables.building import facts_from_triples
+from app.tables.facts import LINKS_PER_TABLE, Row
 from app.tables.time import Period
-from app.embeddings.embedding_checkpoint import CARD, WEIGHTS
 
 
 @pytest.fixture(scope="module")
@@ -16,8 +17,13 @@ def estimator(town_embeddings, town):
     return Estimator(town_embeddings, town, "cpu")
 
 
-def holder_in(graph, year, office="Mayor"):
-    return MaskedQuestion("Who was the [name] in [date]?", (graph.entity_number(office),), Period.of(year))
+def rows_of(facts, name):
+    edges = facts.edges(facts.entity_number(name)).T.tolist()
+    return [Row(link // LINKS_PER_TABLE, number) for link, number in edges]
+
+
+def holder_in(facts, year, office="Mayor"):
+    return MaskedQuestion("Who was the [name] in [date]?", (facts.entity_number(office),), Period.of(year))
 
 
 def test_the_holder_at_a_date_comes_first(estimator, town):
@@ -60,18 +66,18 @@ def test_batching_and_caching_change_no_score(estimator, town_embeddings, town):
 
 def test_embeddings_follow_their_ids_when_the_graph_changes(town_embeddings, town, town_rows):
     kept = [row for row in town_rows if row[0] != "Eve"]
-    changed = graph_from_rows([("Aaron", "admires", "Mayor", "2007", "2007"), *kept])
+    changed = facts_from_triples([("Aaron", "admires", "Mayor", "2007", "2007"), *kept])
     estimator = Estimator(town_embeddings, town, "cpu")
     estimator.use(changed)
     known, new = estimator.score([holder_in(changed, 2007), holder_in(changed, 2007, "Aaron")])
     assert changed.labels[known.answers[0].value] == "Cleo"
     assert {changed.labels[c.value] for c in known.entities} == {"Mayor", "Ada", "Ben", "Cleo", "Dev"}
     assert new == Estimate()
-    assert estimator.when(changed.facts(changed.edges(changed.entity_number("Aaron"))[1])) == [None]
+    assert estimator.when(rows_of(changed, "Aaron")) == [None]
 
 
 def test_when_gives_each_fact_its_likeliest_step(estimator, town):
-    flood, choir = (town.facts(town.edges(town.entity_number(name))[1]) for name in ("Flood", "Choir"))
+    flood, choir = (rows_of(town, name) for name in ("Flood", "Choir"))
     assert estimator.when(flood) == [Period.of(2007)]
     assert estimator.when(choir)[0] in set(map(Period.of, range(2000, 2015)))
 

@@ -1,19 +1,20 @@
 import pytest
 
-from app.tables.building import graph_from_rows
-from app.tables.time import Period
+from app.embeddings.graph import Graph
 from app.language.placeholders import DATE, NAME
+from app.tables.building import facts_from_triples
+from app.tables.time import Period
 from training.embeddings.generation import generate_questions
 
 
-def generated(graph):
-    return [each for seed in range(5) for each in generate_questions(graph, 10_000, seed)]
+def generated(facts):
+    return [each for seed in range(5) for each in generate_questions(Graph.of(facts), 10_000, seed)]
 
 
-def answers_to(graph, questions, word, *names):
-    entities = set(map(graph.entity_number, names))
+def answers_to(facts, questions, word, *names):
+    entities = set(map(facts.entity_number, names))
     return {
-        tuple(a.iso() if isinstance(a, Period) else graph.labels[a] for a in answers)
+        tuple(a.iso() if isinstance(a, Period) else facts.labels[a] for a in answers)
         for question, answers, *_ in questions
         if word in question.text and set(question.entities) == entities
     }
@@ -58,14 +59,17 @@ def test_generated_answers_are_those_of_the_facts(town, questions, word, names, 
 
 def test_someone_who_returned_has_a_predecessor_for_each_tenure():
     holders = ["Ada", "Ben", "Ben", "Cleo", "Ben"]
-    graph = graph_from_rows(
+    facts = facts_from_triples(
         [(name, "is", "Mayor", f"200{n}-05-01", f"200{n + 1}-05-01") for n, name in enumerate(holders)]
     )
-    assert answers_to(graph, generated(graph), "before", "Mayor", "Ben") == {("Ada", "Cleo")}
+    assert answers_to(facts, generated(facts), "before", "Mayor", "Ben") == {("Ada", "Cleo")}
 
 
 def test_generation_is_seeded_and_limited(town):
+    graph = Graph.of(town)
     assert (
-        generate_questions(town, 25, 1) == generate_questions(town, 25, 1) != generate_questions(town, 25, 2)
+        generate_questions(graph, 25, 1)
+        == generate_questions(graph, 25, 1)
+        != generate_questions(graph, 25, 2)
     )
-    assert len(generate_questions(town, 25, 1)) == 25
+    assert len(generate_questions(graph, 25, 1)) == 25

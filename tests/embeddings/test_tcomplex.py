@@ -4,10 +4,11 @@ import math
 import pytest
 import torch
 
-from app.tables.building import graph_from_rows
-from app.tables.time import Period
+from app.embeddings.graph import Graph
 from app.embeddings.tcomplex import entity_query, sinusoids, time_query
 from app.embeddings.timeline import MAX_STEPS, Timeline
+from app.tables.building import facts_from_triples
+from app.tables.time import Period
 from training.embeddings.antonyms import contrasts
 from training.embeddings.losses import answer_loss, contrast_loss, n3
 
@@ -21,9 +22,9 @@ def naive_score(*vectors):
 
 
 def timeline_of(*intervals):
-    graph = graph_from_rows([(f"s{n}", "r", "o", start, end) for n, (start, end) in enumerate(intervals)])
-    facts = graph.facts(graph.fact_numbers())
-    return Timeline.of(facts), facts
+    facts = facts_from_triples([(f"s{n}", "r", "o", start, end) for n, (start, end) in enumerate(intervals)])
+    triples = Graph.of(facts).triples
+    return Timeline.of(triples), triples
 
 
 def test_entity_and_time_scores_both_equal_the_naive_formula():

@@ -9,12 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.embeddings.estimate import MaskedQuestion
-from app.embeddings.graph import OBJECT, RELATION, SUBJECT, Graph, Ints, Side, link_of
-from app.tables.time import FOREVER, Period, Precision
-from app.language.placeholders import DATE, NAME
 from app.embeddings.candidates import Mask
-from app.embeddings.timeline import Timeline, sure_days
+from app.embeddings.estimate import MaskedQuestion
+from app.embeddings.graph import FAR_DAY, OBJECT, RELATION, SUBJECT, Graph, Side, link_of, period_of
+from app.embeddings.timeline import Timeline, days_around, sure_days
+from app.language.placeholders import DATE, NAME
+from app.tables.table import Ints
+from app.tables.time import Period, Precision
 from training.embeddings import wordings
 
 ROUNDS = 4  # over each fact, from each side, with fresh wordings
@@ -51,7 +52,7 @@ class _History:
         return np.unique(self.others[chosen]).tolist()
 
     def spans(self, chosen: Mask) -> list[Period]:
-        return list(map(Period, self.starts[chosen].tolist(), self.ends[chosen].tolist()))
+        return list(map(period_of, self.starts[chosen].tolist(), self.ends[chosen].tolist()))
 
     def asking_who(
         self, type_: str, texts: wordings.Wordings, chosen: Mask, anchor: Sequence[int] = ()
@@ -77,7 +78,7 @@ def generate_questions(graph: Graph, limit: int, seed: int) -> list[Generated]:
 class _Generator:
     def __init__(self, graph: Graph, random: Random) -> None:
         self.graph, self.random = graph, random
-        self.facts = graph.facts(graph.fact_numbers())
+        self.facts = graph.triples
         self.timeline = Timeline.of(self.facts)
         self.days = sure_days(self.facts)
         self.history = lru_cache(2**12)(self._read_history)
@@ -93,7 +94,7 @@ class _Generator:
         link = link_of(fact[RELATION], side)
         history = self.history(given, link)
         drafts = [_Draft("simple_entity", wordings.EVER, [other])]
-        if self.days[number, 0] > -FOREVER:
+        if self.days[number, 0] > -FAR_DAY:
             drafts += self._drafts(history, other, *self.days[number].tolist())
         for draft in drafts:
             fitting = [
@@ -109,17 +110,19 @@ class _Generator:
     def _drafts(self, history: _History, other: int, first: int, last: int) -> Iterator[_Draft]:
         own, starts, ends = history.others == other, history.starts, history.ends
         day = self.random.randint(first, min(last, self.timeline.bounds[-1].item() - 1))
-        date = self.random.choice([self._step(day), Period.around(day, Precision.YEAR)])
-        yield _Draft("simple_entity", wordings.AT_DATE, history.who(history.during(*date)), date=date)
+        days = self.random.choice([self._step(day), days_around(day, Precision.YEAR)])
+        yield _Draft(
+            "simple_entity", wordings.AT_DATE, history.who(history.during(*days)), date=period_of(*days)
+        )
 
         spans = history.spans(own)
         yield _Draft("simple_time", wordings.WHEN, spans)
         if own.all():
             yield _Draft("simple_time", wordings.WHEN_ALONE, spans)
 
-        yield _Draft("first_last", wordings.START, [self._step(spans[0].first)])
-        if (end := ends[own].max()) < FOREVER:
-            yield _Draft("first_last", wordings.END, [self._step(end)])
+        yield _Draft("first_last", wordings.START, [period_of(*self._step(starts[own][0]))])
+        if (end := ends[own].max()) < FAR_DAY:
+            yield _Draft("first_last", wordings.END, [period_of(*self._step(end))])
         # Asked once for each history, or they would outnumber all the rest.
         if first == starts[0]:
             yield history.asking_who("first_last", wordings.FIRST, starts == first)
@@ -145,17 +148,17 @@ class _Generator:
         """A fact that held at some time from `first` to `last`, if a few tries find one."""
         numbers = np.array(self.random.choices(range(len(self.facts)), k=_ANCHOR_TRIES))
         starts, ends = self.days[numbers].T
-        return numbers[(starts > -FOREVER) & (starts <= last) & (ends >= first)][:1].tolist()
+        return numbers[(starts > -FAR_DAY) & (starts <= last) & (ends >= first)][:1].tolist()
 
-    def _step(self, day: int) -> Period:
-        return self.timeline.period(self.timeline.steps(Period(day, day))[0])
+    def _step(self, day: int) -> tuple[int, int]:
+        return self.timeline.days(self.timeline.steps_at(np.array([day]))[0])
 
     def _read_history(self, entity: int, link: int) -> _History:
         links, numbers = self.graph.edges(entity)
-        facts = self.graph.facts(numbers[links == link])
+        facts = self.facts[numbers[links == link]]
         days = sure_days(facts)
         order = days[:, 0].argsort(kind="stable")
-        order = order[days[order, 0] > -FOREVER]
+        order = order[days[order, 0] > -FAR_DAY]
         return _History(facts[order, Side(link % 2).other.column], *days[order].T)
 
 

@@ -5,10 +5,10 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from app.embeddings.graph import OBJECT, RELATION, SUBJECT
 from app.embeddings.embedded_graph import FIRST_STEP, LAST_STEP, EmbeddedGraph
+from app.embeddings.graph import OBJECT, RELATION, SUBJECT
 from app.embeddings.tcomplex import TComplEx, entity_query, time_query
-from app.embeddings.timeline import Longs
+from app.tables.table import Longs
 from training.embeddings.config import GraphConfig
 from training.embeddings.loop import Loop
 from training.embeddings.losses import n3, order_loss
@@ -28,9 +28,7 @@ class GraphStage:
     def __init__(self, embedded: EmbeddedGraph, config: GraphConfig, loop: Loop) -> None:
         self.config, self.loop, self.device = config, loop, loop.accelerator.device
         self.no_time = embedded.timeline.no_time
-        self.edges = _both_directions(
-            embedded.renumbered(embedded.graph.facts(embedded.graph.fact_numbers()))
-        )
+        self.edges = _both_directions(embedded.renumbered(embedded.graph.triples))
         torch.manual_seed(loop.seed)
         self.model = TComplEx(*embedded.vocabulary.sizes, config.rank_for(len(self.edges) // 2))
         self.model.initialise(config.time_order)

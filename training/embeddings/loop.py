@@ -15,7 +15,7 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 from torch import Tensor
 
-from app.embeddings.timeline import Longs
+from app.tables.table import Longs
 
 SAVE_EVERY_SECONDS = 30.0
 

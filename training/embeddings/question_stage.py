@@ -8,22 +8,23 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from app.embeddings.estimate import MaskedQuestion
-from app.errors import InputError
-from app.tables.time import Period
 from app.embeddings.candidates import CandidateFinder, Candidates, Mask
 from app.embeddings.embedded_graph import ABSENT, EmbeddedGraph
+from app.embeddings.estimate import MaskedQuestion
 from app.embeddings.question_encoder import QuestionEncoder
 from app.embeddings.question_model import Grounding, QuestionModel
 from app.embeddings.tcomplex import TComplEx
-from app.embeddings.timeline import Longs, Timeline
+from app.embeddings.timeline import Timeline
+from app.errors import InputError
+from app.tables.table import Longs
+from app.tables.time import Period
 from training.embeddings.antonyms import contrasts
 from training.embeddings.config import QuestionConfig
 from training.embeddings.generation import Generated
 from training.embeddings.loop import Loop
 from training.embeddings.losses import answer_loss, contrast_loss, order_loss
 
-Example = tuple[MaskedQuestion, Sequence[int | Period]] | Generated  # answers are graph numbers or times
+Example = tuple[MaskedQuestion, Sequence[int | Period]] | Generated  # answers are entities' numbers or times
 
 WARM_UP = 0.05  # of the steps; the learning rate then falls to zero
 

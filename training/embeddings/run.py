@@ -8,12 +8,13 @@ from pathlib import Path
 import torch
 from accelerate import Accelerator
 
-from app.errors import InputError
-from app.tables.storage.directory import ModelDirectory
-from app.embeddings.graph import Graph
 from app.embeddings.embedded_graph import EmbeddedGraph, Vocabulary
 from app.embeddings.embedding_checkpoint import FORMAT, Checkpoint
+from app.embeddings.graph import Graph
 from app.embeddings.question_encoder import QuestionEncoder
+from app.errors import InputError
+from app.tables.facts import Facts
+from app.tables.storage.directory import ModelDirectory
 from training.embeddings.config import Config
 from training.embeddings.generation import generate_questions
 from training.embeddings.graph_stage import fit_graph
@@ -30,8 +31,8 @@ def train_embeddings(
     device: str = "auto",
 ) -> None:
     """Adds or replaces the directory's embeddings. After a kill, the same call goes on from where it was."""
-    graph, scratch = directory.graph(), directory.scratch(PART)
-    checkpoint = fit_embeddings(graph, examples, config or Config(), scratch, device)
+    facts, scratch = directory.facts(), directory.scratch(PART)
+    checkpoint = fit_embeddings(facts, examples, config or Config(), scratch, device)
     accelerator = accelerator_for(device)
     if accelerator.is_main_process:
         with directory.writing(PART) as folder:
@@ -41,15 +42,16 @@ def train_embeddings(
 
 
 def fit_embeddings(
-    graph: Graph, examples: Sequence[Example] | None, config: Config, scratch: Path, device: str = "auto"
+    facts: Facts, examples: Sequence[Example] | None, config: Config, scratch: Path, device: str = "auto"
 ) -> Checkpoint:
     """Runs that share `scratch` also share each stage whose inputs and settings are the same."""
-    if not len(graph.fact_numbers()):
-        raise InputError("The graph has no facts to train on.")
+    graph = Graph.of(facts)
+    if not len(graph.triples):
+        raise InputError("No row has a name, so there are no embeddings to train.")
     accelerator = accelerator_for(device)
 
     def loop(stage: str, *inputs: object) -> Loop:
-        digest = hashlib.sha256(repr((FORMAT, graph.version, config.seed, config.graph, inputs)).encode())
+        digest = hashlib.sha256(repr((FORMAT, facts.version, config.seed, config.graph, inputs)).encode())
         return Loop(accelerator, config.seed, scratch / f"{stage}-{digest.hexdigest()[:16]}.safetensors")
 
     # Whatever can be refused comes before the long stages.
