@@ -26,10 +26,11 @@ RUN pip install --constraint /src/requirements.txt /src \
     && chmod -R a+rwX "$HOME"
 
 USER 1000
-# A mount at model_artifacts/ here hides nothing: the shipped reader is installed with the package.
+# A mount at model_artifacts/ here hides nothing: the shipped parser is installed with the package.
 WORKDIR /srv/tsqa
 ENV TSQA_HOST=0.0.0.0
 EXPOSE 8000
+# With no proxy, whatever HTTP_PROXY says.
 HEALTHCHECK --interval=10s --timeout=5s --start-period=60s \
-    CMD ["python", "-c", "import os, urllib.request as u; u.urlopen(f'http://127.0.0.1:{os.environ.get(\"TSQA_PORT\", 8000)}/ready')"]
+    CMD ["python", "-c", "import os, urllib.request as u; u.build_opener(u.ProxyHandler({})).open(f'http://127.0.0.1:{os.environ.get(\"TSQA_PORT\", 8000)}/ready')"]
 CMD ["tsqa", "serve"]

@@ -1,7 +1,7 @@
 # docker compose -f docker-compose.yml -f docker-compose.gpu.yml up --build
+# The image keeps its name, which the replicas share; --build puts CUDA in it.
 services:
   tsqa:
-    image: tsqa:gpu
     build:
       args:
         TORCH_INDEX: "" # PyPI's torch, which has CUDA

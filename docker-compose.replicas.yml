@@ -28,7 +28,7 @@ services:
     volumes:
       - ./nginx.conf:/etc/nginx/conf.d/default.conf:ro
     healthcheck:
-      test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:8080/ready"]
+      test: [CMD, wget, -q, -Y, "off", -O, /dev/null, "http://127.0.0.1:8080/ready"]
       interval: 10s
       timeout: 5s
     depends_on:

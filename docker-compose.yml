@@ -20,9 +20,15 @@ services:
       TSQA_REDIS_URL: redis://redis:6379/0
       TSQA_MODEL_DIR: ${TSQA_MODEL_DIR:-}
       TSQA_API_KEY: ${TSQA_API_KEY:-}
+      TSQA_ALLOWED_HOSTS: tsqa,replica,balancer,${TSQA_ALLOWED_HOSTS:-} # as other services call it
+      TSQA_ALLOWED_ORIGINS: ${TSQA_ALLOWED_ORIGINS:-}
       TSQA_WORKERS: ${TSQA_WORKERS:-1}
     healthcheck:
-      test: [CMD, python, -c, "import urllib.request as u; u.urlopen('http://127.0.0.1:8000/ready')"]
+      test: # with no proxy, whatever HTTP_PROXY says
+        - CMD
+        - python
+        - -c
+        - import urllib.request as u; u.build_opener(u.ProxyHandler({})).open('http://127.0.0.1:8000/ready')
       interval: 10s
       timeout: 5s
       start_period: 60s

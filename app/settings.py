@@ -31,6 +31,8 @@ class Settings(BaseSettings):
     port: int = Field(default=8000, ge=1, le=65535, description="The port to listen on.")
     workers: int = Field(default=1, ge=1, description="Server processes.")
     api_key: SecretStr | None = Field(default=None, description="The bearer key. Edits need one.")
+    allowed_hosts: str = Field(default="", description="With no key: host names to serve beside localhost.")
+    allowed_origins: str = Field(default="", description="With no key: other origins whose pages may ask.")
     read_only: bool = Field(default=False, description="Refuse edits, as a replica should.")
     reload_seconds: float = Field(default=1, gt=0, description="How often to look for a new model.")
     drain_seconds: int = Field(default=20, ge=1, description="How long SIGTERM waits for open requests.")

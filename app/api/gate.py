@@ -1,4 +1,4 @@
-"""What every request passes: its id, the key check, metrics and the log. Plain ASGI, for speed."""
+"""What every request passes: its id, the key or origin check, metrics and the log. Plain ASGI, for speed."""
 
 import hmac
 import os
@@ -9,10 +9,12 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from app.api import metrics
 from app.api.logs import describe_fault, write_log
+from app.api.origins import Origins
 from app.api.problems import problem
 from app.settings import Settings
 
-PUBLIC_PATHS = ("/", "/health", "/ready")
+PROBES = ("/health", "/ready")
+PUBLIC_PATHS = ("/", *PROBES)
 STATIC = "/static"
 _REQUEST_ID = re.compile(rb"[\w.-]{1,64}")
 
@@ -21,6 +23,7 @@ class Gate:
     def __init__(self, app: ASGIApp, settings: Settings) -> None:
         self._app = app
         self._key = settings.api_key.get_secret_value().encode() if settings.api_key else None
+        self._origins = Origins(settings)
         self._logs_requests = settings.log_level in ("debug", "info")
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -40,9 +43,7 @@ class Gate:
                 message["headers"] = [*message["headers"], *added]
             await send(message)
 
-        app = self._app
-        if not self._admits(scope["path"], headers.get(b"authorization", b"")):
-            app = problem(401, "Send the key as `Authorization: Bearer KEY`.", {"WWW-Authenticate": "Bearer"})
+        app = self._refusal(scope, headers) or self._app
         try:
             await app(scope, receive, send_with_id)
         except Exception as error:
@@ -52,11 +53,17 @@ class Gate:
                 await problem(500, detail)(scope, receive, send_with_id)
         self._record(scope, code, time.perf_counter() - started, request_id.decode())
 
-    def _admits(self, path: str, authorization: bytes) -> bool:
-        if self._key is None or path in PUBLIC_PATHS or path.startswith(f"{STATIC}/"):
-            return True
-        scheme, _, key = authorization.partition(b" ")
-        return scheme.lower() == b"bearer" and hmac.compare_digest(key.strip(), self._key)
+    def _refusal(self, scope: Scope, headers: dict[bytes, bytes]) -> ASGIApp | None:
+        path = scope["path"]
+        if self._key is None:
+            objection = None if path in PROBES else self._origins.objection(scope["method"], headers)
+            return problem(403, objection) if objection else None
+        if path in PUBLIC_PATHS or path.startswith(f"{STATIC}/"):
+            return None
+        scheme, _, key = headers.get(b"authorization", b"").partition(b" ")
+        if scheme.lower() == b"bearer" and hmac.compare_digest(key.strip(), self._key):
+            return None
+        return problem(401, "Send the key as `Authorization: Bearer KEY`.", {"WWW-Authenticate": "Bearer"})
 
     def _record(self, scope: Scope, code: int, seconds: float, request_id: str) -> None:
         # The route's pattern, since the path and the query string may hold a question.

@@ -4,10 +4,16 @@ import logging
 import os
 import signal
 import sys
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
-from multiprocessing import parent_process
+from multiprocessing import active_children, parent_process
+from multiprocessing.process import BaseProcess
 from pathlib import Path
+from socket import socket
 from tempfile import TemporaryDirectory
+from typing import NoReturn
 
 import uvicorn
 from starlette.types import ASGIApp
@@ -22,30 +28,72 @@ from app.settings import Settings
 SWITCH_SECONDS = 0.001
 
 
+def _leave(*_: object) -> NoReturn:
+    signal.signal(signal.SIGTERM, lambda *_: None)  # a second one must not cut the way out short
+    sys.exit(0)
+
+
+def _follow(parent: BaseProcess) -> None:
+    """A worker that outlived a killed parent would hold the port for ever."""
+    parent.join()
+    os.kill(os.getpid(), signal.SIGTERM)
+
+
+@contextmanager
+def _interruptible() -> Iterator[None]:
+    """uvicorn only notes a signal, and would act on it once the model had loaded."""
+    handlers = {
+        signal.SIGTERM: signal.SIG_DFL if parent_process() else _leave,
+        signal.SIGINT: signal.default_int_handler,
+    }
+    noting = {number: signal.signal(number, handler) for number, handler in handlers.items()}
+    yield
+    for number, handler in noting.items():
+        signal.signal(number, handler)
+
+
 def _start_worker(directory: Path, settings: Settings, failure: Path) -> ASGIApp:
     """A worker accepts no connection before this returns, so none ever meets a half-loaded one."""
-    from app.api.application import create_app  # the parent of several workers does without it
-
     configure_logs(settings.log_level)
     sys.setswitchinterval(SWITCH_SECONDS)
+    parent = parent_process()
     try:
-        return create_app(directory, settings)
+        with _interruptible():
+            if parent:
+                threading.Thread(target=_follow, args=(parent,), name="parent", daemon=True).start()
+            from app.api.application import create_app  # the parent of several workers does without it
+
+            return create_app(directory, settings)
     except Exception as error:  # whatever it is, or the parent would start this worker again and again
         if not isinstance(error, TsqaError):
             logging.getLogger(__name__).exception("The model could not be loaded.")
-        failure.write_bytes(os.fsencode(str(error)))
-        if (parent := parent_process()) and parent.pid and parent.is_alive():
-            # It waits to be ended: if it left during a health check, the parent would wait that out.
-            signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        draft = failure.with_suffix(f".{os.getpid()}")  # another worker's failure may end this one mid-write
+        draft.write_bytes(os.fsencode(str(error)))
+        draft.replace(failure)
+        if parent and parent.pid and parent.is_alive():
             os.kill(parent.pid, signal.SIGTERM)
-            signal.pause()
         sys.exit(STARTUP_FAILURE)
+
+
+def _supervise(config: uvicorn.Config, listener: socket) -> None:
+    supervisor = Multiprocess(config, [listener])
+    # Its own handler waits for a health check, which a worker that is starting or gone leaves unanswered.
+    signal.signal(signal.SIGTERM, _leave)
+    try:
+        supervisor.run()
+    finally:
+        listener.close()
+        workers = active_children()
+        for worker in workers:
+            worker.terminate()
+        for worker in workers:
+            worker.join()
 
 
 def run_server(directory: Path, settings: Settings) -> None:
     configure_logs(settings.log_level)
     # Having drained, uvicorn raises the signal again. This makes that a clean exit.
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+    signal.signal(signal.SIGTERM, _leave)
     with TemporaryDirectory(prefix="tsqa-") as shared:
         failure = Path(shared) / "failure"
         config = uvicorn.Config(
@@ -73,7 +121,7 @@ def run_server(directory: Path, settings: Settings) -> None:
                 uvicorn.Server(config).run([listener])
             else:
                 os.environ["PROMETHEUS_MULTIPROC_DIR"] = shared
-                Multiprocess(config, [listener]).run()
+                _supervise(config, listener)
         finally:
             if failure.exists():
                 raise ModelError(os.fsdecode(failure.read_bytes())) from None
