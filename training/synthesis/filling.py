@@ -1,18 +1,18 @@
-"""Fills one frame with a relation's words and with names."""
+"""Fills a scene's frame with its relation's words and its facts' names."""
 
-import random
 import re
-from dataclasses import dataclass, field
-from string import ascii_uppercase
-from typing import NamedTuple
+from datetime import timedelta
 
-from app.language.placeholders import DATE
-from app.model.labels import Role
+from training.synthesis import dictionary
+from training.synthesis.date_words import DateWords, add_date
+from training.synthesis.drafts import Mention, Phrase, Unsuited, last_word, parts_of
+from training.synthesis.number_words import say_counting, say_length
+from training.synthesis.offices import joined, office_mention
+from training.synthesis.scenes import Clause, Scene
 from training.synthesis.verbs import inflect, plural
-from training.synthesis.wordings import RelationWords
+from training.synthesis.wordings import OFFICE, read_relations, read_vocabulary
+from training.synthesis.worlds import OTHER, World, demonyms
 
-OFFICE = "holds_office"
-_MARKUP = re.compile(r"(\{\w+\}|\[\w+: [^\]]+\]|<[^>]+>)")
 _VERB_SLOTS = {
     **{"do": ("do", "base"), "does": ("do", "present"), "did": ("do", "past"), "doing": ("do", "ing")},
     **{"done": ("do", "participle"), "done_by": ("do", "participle")},
@@ -20,204 +20,199 @@ _VERB_SLOTS = {
     **{"stop": ("stop", "base"), "stopped": ("stop", "past"), "stopping": ("stop", "ing")},
 }
 _BE_FOR_DO = {"did": "was", "does": "is", "do": "are"}
-_KIND_NOUNS = {
-    "person": ["person", "person", "individual", "man", "woman"],
-    "actor": ["country", "person", "state", "organisation", "group"],
-    "company": ["company", "firm", "business"],
-    "team": ["team", "club", "side"],
-    "place": ["place", "city", "town"],
-}
-_ORDINALS = ["second"] * 6 + ["third", "third", "fourth", "fifth", "sixth", "seventh", "ninth", "tenth"]
-_ORDINALS += ["twelfth", "2nd", "2nd", "3rd", "4th", "5th", "8th", "11th", "16th", "21st", "44th"]
-_HONORIFICS = ["Mr", "Mrs", "Ms", "Dr", "Sir", "President", "Senator", "Professor", "Captain", "coach"]
-SORT_OF = {"person": "person", "title": "title", "place": "place", "country": "place", "actor": None}
-SORT_OF |= dict.fromkeys(["company", "organisation", "team", "school", "party"], "body")
-SORT_OF |= dict.fromkeys(["award", "work", "product", "project", "event", "thing"], "thing")
-_BODIES = ["company", "organisation", "team", "place", "country", "school"]
-
-
-class Phrase(NamedTuple):
-    text: str
-    role: Role = Role.NONE
-    known: float = 0.0  # the chance that the linker finds it, and so masks it
-
-
-class Unsuited(Exception):
-    """The relation lacks words that the frame needs."""
-
-
-@dataclass
-class Clause:
-    """The main fact or the anchor, and the words that have named its relation so far."""
-
-    relation: RelationWords
-    roles: tuple[Role, Role, Role]  # of its holder, target and title
-    as_office: bool = False  # "managed Leeds" is put as "served as manager of Leeds"
-    cues: set[str] = field(default_factory=set)
-    title: str | None = None
-    verb: str | None = None
+_LAST_DO = re.compile(r"(.*)\b(did|does|do)(?=\b|n't)", re.DOTALL)
+_ARTICLES = {"award": 0.8, "event": 0.9, "organisation": 0.6, "thing": 0.6, "description": 0.8, "team": 0.15}
+_THINGS = ("award", "work", "product", "project", "event", "thing")
 
 
 class Filler:
-    def __init__(self, rng: random.Random, names: dict[str, list[str]], office: RelationWords) -> None:
-        self.rng, self.names, self.office = rng, names, office
+    def __init__(self, scene: Scene, world: World) -> None:
+        self.scene, self.world, self.rng = scene, world, world.rng
+        self.labels, self.phrases = scene.frame.labels, list[Phrase]()
+        self.dates = DateWords(self.rng, world.now, world.era.precision)
+        self.date_roles = ["from", "to"] if scene.text.count("{date}") == 2 else []
+        self.titled = bool(scene.slots & {"office", "offices", "role", "roles", "title"})
+        self.is_spoilt = scene.main.words is not scene.main.ledger.words
 
-    def fill(self, frame: str, side: str, main: Clause, anchor: Clause) -> list[Phrase]:
-        slots = set(re.findall(r"\{(\w+)\}", frame))
-        titled = bool(slots & {"office", "offices", "role", "roles"} or "[title:" in frame)
-        has_verb = bool(slots & _VERB_SLOTS.keys())
-        if titled and has_verb and main.relation.key == OFFICE and "B" in slots:
+    def fill(self) -> list[Phrase]:
+        scene = self.scene
+        if (
+            self.titled
+            and scene.main.ledger.is_office
+            and "B" in scene.slots
+            and scene.slots & {*_VERB_SLOTS}
+        ):
             raise Unsuited
-        main.as_office = has_verb and "B" in slots and not titled and self._as_office(main.relation)
-        anchor.as_office = (
-            "b" in slots and any(s.endswith("2") for s in slots) and self._as_office(anchor.relation)
-        )
-        phrases: list[Phrase] = []
-        for part in filter(str.strip, _MARKUP.split(frame)):
+        for part, is_cue in parts_of(scene.text):
             if part[0] == "{":
-                phrases += self._slot(part[1:-1], side, titled, main, anchor, phrases)
+                self._slot(*part[1:-1].partition(":")[::2])
             elif part[0] == "[":
-                role, text = part[1:-1].split(": ")
-                phrases.append(Phrase(text, Role[role.upper()]))
-            elif part[0] == "<":
-                main.cues.add(part[1:-1])
-                phrases.append(Phrase(part[1:-1]))
+                self._literal(*part[1:-1].split(": "))
+            elif is_cue:
+                self._cue(scene.main, part, part)
             else:
-                phrases += [Phrase(word) for word in part.split()]
-        return phrases
+                self._say(part)
+        return joined(self.phrases, [clause for clause in (scene.main, scene.second) if clause], self.world)
 
-    def _as_office(self, relation: RelationWords) -> bool:
-        return relation.key == OFFICE or (bool(relation.roles) and self.rng.random() < 0.2)
+    def _say(self, text: str, mention: Mention | None = None) -> None:
+        self.phrases.append(Phrase(text, mention))
 
-    def _slot(
-        self, slot: str, side: str, titled: bool, main: Clause, anchor: Clause, before: list[Phrase]
-    ) -> list[Phrase]:
-        rng, relation = self.rng, main.relation
-        clause = anchor if slot.endswith("2") or slot in ("a", "b", "event") else main
-        holder, target, title = clause.roles
-        match slot.removesuffix("2"):
-            case verb if verb in _VERB_SLOTS:
-                return self._verb(verb, clause, before)
-            case "A" | "a":
-                return self._name(clause.relation.holder, holder)
-            case "B" if titled and relation.key == OFFICE:
-                return self._name(rng.choice(_BODIES), target)
-            case "B" | "b" if clause.as_office or clause.relation.key == OFFICE:
-                return self._office(clause, many=False)
-            case "B" | "b":
-                return self._name(clause.relation.target, target)
-            case "office" | "offices":
-                return self._office(clause, many=slot == "offices")
-            case "role" | "roles":
-                return [Phrase(self._title(clause, many=slot == "roles"), title, 0.25)]
-            case "event":
-                return self._name("event", target)
-            case "F":
-                return self._name(rng.choice(["party", "party", "demonym", *_BODIES]), Role.FILTER, bare=True)
-            case "X" | "Y":
-                return self._name(getattr(relation, side), Role.AMONG)
-            case "date":
-                return [Phrase(DATE)]
-            case "nth":
-                return [Phrase(rng.choice(_ORDINALS), Role.NTH)]
-            case "who" if rng.random() < (0.8 if relation.holder in ("person", "actor") else 0.5):
-                return [Phrase("what" if SORT_OF[relation.holder] == "thing" else "who")]
-            case "what" if rng.random() < 0.3:
-                return [Phrase("who" if relation.target in ("person", "actor", "team") else "what")]
-            case "who" | "what":
-                noun = self._slot("holder" if slot == "who" else "thing", side, titled, main, anchor, before)
-                return [Phrase(rng.choice(["which", "which", "what"])), *noun]
-            case "holder" | "holders":
-                noun_text = rng.choice(_KIND_NOUNS.get(relation.holder, [relation.holder]))
-                if rng.random() < 0.15:
-                    noun_text = rng.choice(self.names["noun"])
-                return [Phrase(plural(noun_text) if slot == "holders" else noun_text)]
-            case "thing" | "things":
-                thing = self._any(relation.things)
-                main.cues.add(thing)
-                return [Phrase(plural(thing) if slot == "things" else thing, known=0.02)]
-        raise ValueError(f"Unknown slot {{{slot}}}")
+    def _cue(self, clause: Clause, cue: str, text: str, is_telling: bool = True) -> None:
+        clause.cues.add(cue)
+        self.phrases.append(Phrase(text, blamed=self.is_spoilt and is_telling and clause is self.scene.main))
 
     def _any(self, options: list[str]) -> str:
         if not options:
             raise Unsuited
         return self.rng.choice(options)
 
-    def _verb(self, slot: str, clause: Clause, before: list[Phrase]) -> list[Phrase]:
-        group, form = _VERB_SLOTS[slot]
-        words = self.office if clause.as_office else clause.relation
-        if (
-            group != "do"
-            and words.kind == "state"
-            and (self.rng.random() < 0.15 or not getattr(words, group))
-        ):
+    def _literal(self, role: str, text: str) -> None:
+        if role == "filter":
+            self._trait("", text)
+        elif role.endswith("title"):
+            self._title(self._clause(role != "title"), many=False, text=text)
+        else:
+            self._say(text, Mention(role, self.scene.main.ledger.table))
+
+    def _clause(self, is_second: bool) -> Clause:
+        if is_second and not self.scene.second:
+            raise Unsuited
+        return (self.scene.second if is_second else None) or self.scene.main
+
+    def _slot(self, slot: str, role: str) -> None:
+        rng, scene, side = self.rng, self.scene, self.labels["side"]
+        clause = self._clause(slot.endswith("2") or slot in ("a", "b", "event"))
+        words, table = clause.words, scene.main.ledger.table
+        match slot.removesuffix("2"):
+            case verb if verb in _VERB_SLOTS:
+                self._verb(verb, clause)
+            case "A" | "a" | "event":
+                self._name(clause, "holder", clause.fact.holder, role)
+            case "B" | "b" if clause.ledger.is_office:
+                verbs = {f"{verb}2" if slot == "b" else verb for verb in _VERB_SLOTS}
+                is_body = last_word(self.phrases) in ("at", "with", "of") and not scene.slots & verbs
+                is_body |= slot == "B" and (self.titled or not scene.slots & verbs)
+                self._body(clause) if is_body else self._office(clause, many=False)
+            case "B" | "b":
+                self._name(clause, "target", clause.fact.target, role)
+            case "office" | "offices":
+                self._office(clause, many=slot == "offices")
+            case "role" | "roles":
+                self._title(clause, many=slot == "roles")
+            case "F":
+                self._trait(role)
+            case "X" | "Y":
+                side = OTHER[side] if self.labels["ask"] == "both" else side
+                self._name(clause, side, getattr(clause.fact, side) if slot == "X" else scene.rival, role)
+            case "date":
+                self._date(role)
+            case "length":
+                length = min(clause.fact.span.end, self.world.now) - clause.fact.span.start
+                self._say(say_length(max(length, timedelta(2)), role, rng), Mention(role, table, "@length"))
+            case "nth" | "limit" | "times=" | "times>" | "times>=":
+                self._say(say_counting(slot, rng), Mention(slot, table))
+            case "who" if rng.random() < (0.8 if words.holder in ("person", "actor") else 0.5):
+                self._say("what" if words.holder in _THINGS else "who")
+            case "what" if rng.random() < 0.3:
+                self._say("who" if words.target in ("person", "actor", "team") else "what")
+            case "who" | "what":
+                self._say(rng.choice(["which ", "which ", "what "]))
+                self._slot("holder" if slot == "who" else "thing", "")
+            case "holder" | "holders":
+                noun = rng.choice(read_vocabulary()["kinds"][words.holder])
+                noun = rng.choice(dictionary.words("agents")) if rng.random() < 0.03 else noun
+                self._say(plural(noun) if slot == "holders" else noun)
+            case "thing" | "things":
+                thing = self._any(words.things)
+                self._cue(clause, thing, plural(thing) if slot == "things" else thing, is_telling=False)
+            case _:
+                raise ValueError(f"{scene.frame.source}: unknown slot {{{slot}}}")
+
+    def _verb(self, slot: str, clause: Clause) -> None:
+        rng, words, (group, form) = self.rng, clause.words, _VERB_SLOTS[slot]
+        if group != "do" and words.kind == "state" and (rng.random() < 0.15 or not getattr(words, group)):
             cue = self._any(words.do)
-            phase = self.rng.choice(["start", "begin"] if group == "start" else ["stop", "finish"])
-            verb = f"{phase} {inflect(cue, 'ing')}"
+            verb = f"{rng.choice(['start', 'begin'] if group == 'start' else ['stop'])} {inflect(cue, 'ing')}"
         else:
             cue = verb = self._any(getattr(words, group))
-            if words.key == OFFICE and self.rng.random() < 0.4:
+            if words is read_relations()[OFFICE] and rng.random() < 0.4:
                 verb = getattr(words, group)[0]
-        if words.key != OFFICE:
-            clause.cues.add(cue)
-            clause.verb = verb
-        if verb.split()[0] == "be" and slot == "done_by":
+        is_be = verb.split()[0] == "be"
+        if slot == "done_by" and (is_be or clause.ledger.is_office):
             raise Unsuited
-        if verb.split()[0] == "be" and form == "base" and (not before or before[-1].text != "to"):
-            for position in reversed(range(len(before))):  # "did she be at" is "was she at"
-                if before[position].text in _BE_FOR_DO:
-                    before[position] = Phrase(_BE_FOR_DO[before[position].text])
-                    return [Phrase(verb.removeprefix("be"))]
-        return [Phrase(inflect(verb, form) + " by" * (slot == "done_by"))]
+        if is_be and form == "base" and last_word(self.phrases) not in ("to", "will"):
+            for place, phrase in reversed(list(enumerate(self.phrases))):  # "did she be at" is "was she at"
+                if not phrase.mention and (found := _LAST_DO.match(phrase.text)):
+                    self.phrases[place] = Phrase(found[1] + _BE_FOR_DO[found[2]] + phrase.text[found.end() :])
+                    return self._cue(clause, cue, verb.removeprefix("be"))
+        return self._cue(clause, cue, inflect(verb, form) + " by" * (slot == "done_by"))
 
-    def _title(self, clause: Clause, many: bool) -> str:
-        made_up = self.rng.random() < 0.2
-        titles = self.names["agent" if made_up else "title"]
-        clause.title = self._any(titles if clause.relation.key == OFFICE else clause.relation.roles)
-        head, joiner, tail = clause.title.partition(" of ")
-        return plural(head) + joiner + tail if many else clause.title
+    def _name(self, clause: Clause, side: str, name: str, role: str = "") -> None:
+        pool, ledger = self.world.pools.get(name, ""), clause.ledger
+        if self.rng.random() < _ARTICLES.get(pool, 0) and not name.lower().startswith("the "):
+            self._say("the ")
+        noun = self.rng.choice(clause.words.things) if side == "target" and pool != "person" else ""
+        self._say(name, Mention(role or clause.role, ledger.table, ledger.columns[side], (name,), pool, noun))
 
-    def _office(self, clause: Clause, many: bool) -> list[Phrase]:
-        rng, (_, target_role, title_role) = self.rng, clause.roles
-        text = self._title(clause, many)
-        article = [Phrase(rng.choice(["the", "the", "the", "", "", "", "" if many else "a"]))]
-        is_office = clause.relation.key == OFFICE
-        if is_office and rng.random() < 0.35:
-            clause.title = None
-            return [*article, Phrase(text, target_role, 1.0)]
-        title = Phrase(text, title_role, 0.15 * is_office)
-        if rng.random() < (0.5 if is_office else 0.05):
-            return [*article, title]
-        kind = rng.choice(_BODIES) if is_office else clause.relation.target
-        name = self._name(kind, target_role)
-        joiner = Phrase(rng.choice(["of"] * 7 + ["at", "at", "for", "for", "from", "in", "on"]))
-        forms = [[*article, title, joiner, *name]] * 3 + [
-            [*name, Phrase("'s"), title],
-            [*article, name[-1], title],
-        ]
-        return rng.choice(forms)
+    def _title(self, clause: Clause, many: bool, text: str = "") -> None:
+        title = text or clause.fact.title or self._any(clause.words.roles)
+        head, joiner, tail = title.partition(" of ")
+        said = plural(head) + joiner + tail if many else title
+        if clause.ledger.is_office:
+            self._say(said, office_mention(clause, "title"))
+        else:
+            self._cue(clause, title, said)
 
-    def _name(self, kind: str, role: Role, bare: bool = False) -> list[Phrase]:
-        rng = self.rng
-        if kind == "actor":
-            kind = rng.choice(["person", "country", "country", "organisation", "description", "description"])
-        name = rng.choice(self.names[kind])
-        if kind == "description":
-            parts = filter(str.strip, _MARKUP.split(name))
-            fills = {"{place}": "country", "{demonym}": "demonym"}
-            described = [
-                Phrase(rng.choice(self.names[fills[part]]), role, 0.7)
-                if part in fills
-                else Phrase(part, role)
-                for part in parts
-            ]
-            return [Phrase("the"), *described]
-        if kind == "person":
-            name = rng.choice([name, name.split()[-1]])
-            return [Phrase(rng.choice(_HONORIFICS) if rng.random() < 0.02 else ""), Phrase(name, role, 0.75)]
-        if kind != "demonym" and rng.random() < 0.08:  # names are made of any words at all
-            name = " ".join(rng.choices(self.names["noun"], k=rng.choice([1, 2]))).title()
-        elif kind != "demonym" and rng.random() < 0.06:
-            name = "".join(rng.choices(ascii_uppercase, k=rng.choice([2, 3, 3, 4])))
-        takes_article = {"award": 0.8, "event": 0.9, "organisation": 0.7, "thing": 0.7}.get(kind, 0.2)
-        return [Phrase("the" if not bare and rng.random() < takes_article else ""), Phrase(name, role, 0.68)]
+    def _body(self, clause: Clause) -> None:
+        if not clause.ledger.is_office:
+            return self._name(clause, "target", clause.fact.target)
+        if not clause.fact.body:
+            raise Unsuited
+        return self._say(clause.fact.body, office_mention(clause, "body"))
+
+    def _office(self, clause: Clause, many: bool) -> None:
+        rng, is_office = self.rng, clause.ledger.is_office
+        form = rng.choice(["of", "of", "of", "of", "'s", "compound"])
+        if (is_office and not clause.fact.body) or rng.random() < (0.25 if is_office else 0.05):
+            form = "bare"
+        if form != "'s":
+            self._say(rng.choice(["the ", "the ", "the ", "", "", "", "" if many else "a "]))
+        if form in ("'s", "compound"):
+            self._body(clause)
+            self._say("'s " if form == "'s" else " ")
+        self._title(clause, many)
+        if form == "of":
+            self._say(rng.choice([*[" of "] * 8, " at ", " at ", " for ", " in "]))
+            self._body(clause)
+
+    def _trait(self, role: str, text: str = "") -> None:
+        main, side, world = self.scene.main, self.labels["side"], self.world
+        kind = main.ledger.traits[side]
+        name = world.traits[kind].get(getattr(main.fact, side), "")
+        if text:
+            name = read_vocabulary()["traits"][kind]["said"].get(text, "")
+        elif last_word(self.phrases) not in ("from", "in", "to") and self.rng.random() < 0.8:
+            text = demonyms().get(name, name)
+        if not name and text:
+            self.phrases.append(Phrase(text, blamed=True))
+        elif world.is_wide:
+            column = main.ledger.columns[f"{side} trait"]
+            self._say(text or name, Mention(role or "is", main.ledger.table, column, (name,)))
+        elif role or not name:
+            raise Unsuited
+        else:
+            self._say(text or name, Mention("filter", world.trait_ledgers[kind].table, "object", (name,)))
+
+    def _date(self, role: str) -> None:
+        clause, when = self.scene.main, self.labels["when"]
+        edge = self.labels["edge"]
+        if not role and self.date_roles:
+            role = self.date_roles.pop(0)
+        elif not role and self.scene.second and when != "during" and not self.scene.is_peer:
+            clause, role, edge = self._clause(is_second=True), "anchor_in", "whole"
+        elif not role:
+            role = when if when in ("before", "after", "since", "until") and not self.scene.second else "in"
+        field = f"@{edge}" if edge != "whole" and clause.ledger.lasts else "@time"
+        date = self.dates.say(clause.fact.span.edge(field), role, last_word(self.phrases))
+        mention = Mention(role, clause.ledger.table, None if role == "moment" else field)
+        add_date(self.phrases, date, Phrase("", mention), is_bare=True)

@@ -1,34 +1,43 @@
 """Reads the frames, relations and names under training/wordings, whose README gives the formats."""
 
-import random
-import re
 import tomllib
-from collections.abc import Collection, Iterator
+from collections import Counter
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
+from typing import Any
 
-from app.model.labels import CHOICES
-from training.synthesis.verbs import WORDINGS, inflect, lines_of, plural
+from app.parsing.choices import CHOICES
+from training.synthesis.verbs import WORDINGS, lines_of
 
-LIGHT_VERBS = frozenset(
-    {"have", "get", "be at", "be in", "be on", "be with", "go to"}
-)  # they name no relation
-_CHOICE = re.compile(r"\(([^()]*)\)")
+OFFICE = "holds_office"
+LIGHT_VERBS = ("have", "get", "be at", "be in", "be on", "be with", "go to")  # they name no relation
+_VAGUE = 10  # a word that this many families of relations share, such as "leave", names none of them
+FRAME_LABELS = {
+    "ask": (
+        *("entity", "start", "end", "span", "count", "times", "duration", "yes_no", "unsupported"),
+        *("none", "never", "count_never", "both", "run", "vacant", "mean", "elapsed", "age", "age_then"),
+        *("gap", "longer_by", "more_by", "longer", "more"),
+    ),
+    "side": ("holder", "target"),
+    "when": (
+        *("ever", "now", "future", "during", "before", "after", "since", "until"),
+        *("same_day", "same_month", "same_year", "versus"),
+    ),
+    "edge": ("whole", "start", "end"),
+    "anchor_edge": CHOICES["anchor_edge"],
+    "occasion": CHOICES["occasion"],
+    "pick": ("unsaid", "all", "first", "last", "longest", "shortest", "most", "fewest", "oldest", "youngest"),
+    "unit": CHOICES["unit"],
+    "join": ("none", "holder", "target"),
+}
 
 
 @dataclass(frozen=True)
-class Wording:
-    """One line of a frames file."""
-
+class Frame:
     text: str
     labels: dict[str, str]
     only: frozenset[str]
-
-    def draw(self, rng: random.Random) -> str:
-        text, replaced = self.text, 1
-        while replaced:
-            text, replaced = _CHOICE.subn(lambda choice: rng.choice(choice[1].split("|")), text)
-        return text
+    source: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,20 +63,28 @@ class RelationWords:
         return frozenset([*self.do, *self.start, *self.stop, *self.roles, *self.things, *self.names])
 
 
-def read_frames() -> Iterator[Wording]:
-    for path in sorted((WORDINGS / "frames").glob("*.txt")):
+@cache
+def read_frames() -> list[Frame]:
+    frames = []
+    for path in sorted(WORDINGS.glob("frames/*.txt")):
         labels: dict[str, str] = {}
         only: frozenset[str] = frozenset()
-        for line in lines_of(path):
-            if not line.startswith("="):
-                yield Wording(line, labels, only)
-                continue
-            labels = dict(pair.split("=") for pair in line[1:].split())
-            only = frozenset(filter(None, labels.pop("only", "").split(",")))
-            if unknown := [pair for pair in labels.items() if pair[1] not in CHOICES.get(pair[0], ())]:
-                raise ValueError(f"{path.name}: unknown labels {unknown}")
+        for number, line in enumerate(map(str.strip, path.read_text("utf-8").splitlines()), 1):
+            source = f"frames/{path.name}:{number}"
+            if line.startswith("="):
+                given = dict(pair.split("=") for pair in line[1:].split())
+                only = frozenset(filter(None, given.pop("only", "").split(",")))
+                if unknown := [
+                    pair for pair in given.items() if pair[1] not in FRAME_LABELS.get(pair[0], ())
+                ]:
+                    raise ValueError(f"{source}: unknown labels {unknown}")
+                labels = {name: values[0] for name, values in FRAME_LABELS.items()} | given
+            elif line and line[0] != "#":
+                frames.append(Frame(line, labels, only, source))
+    return frames
 
 
+@cache
 def read_relations() -> dict[str, RelationWords]:
     return {
         key: RelationWords(key=key, file=path.stem, **fields)
@@ -76,58 +93,22 @@ def read_relations() -> dict[str, RelationWords]:
     }
 
 
+@cache
 def read_names() -> dict[str, list[str]]:
     return {path.stem: lines_of(path) for path in sorted(WORDINGS.glob("names/*.txt"))}
 
 
-class Dictionary:
-    """The encoder's own verbs and nouns, from which relations are made up.
+@cache
+def read_vocabulary() -> dict[str, Any]:
+    return tomllib.loads((WORDINGS / "vocabulary.toml").read_text("utf-8"))
 
-    They teach the reader that a word it has not met in training may name a relation, and matches itself.
-    """
 
-    def __init__(self, vocabulary: Collection[str], names: dict[str, list[str]]) -> None:
-        proper = {word for name in names["person"] + names["country"] for word in name.lower().split()}
-        known = {word for word in vocabulary if word.isascii() and word.isalpha() and len(word) > 2} - proper
-        self.verbs = sorted(w for w in known if {inflect(w, "past"), inflect(w, "ing")} <= known)
-        self.nouns = sorted(w for w in known if plural(w) in known and not w.endswith(("ing", "s")))
-        self.titles = [noun for noun in self.nouns if noun.endswith(("er", "or", "ist", "ian", "ant"))]
-
-    def relation(self, rng: random.Random, kinds: list[str]) -> RelationWords:
-        return (self._named_by_a_verb if rng.random() < 0.7 else self._named_by_a_noun)(rng, kinds)
-
-    def _named_by_a_noun(self, rng: random.Random, kinds: list[str]) -> RelationWords:
-        noun = rng.choice(self.nouns)
-        return RelationWords(
-            key=noun,
-            kind="state",
-            family=noun,
-            holder=rng.choice(kinds),
-            target=rng.choice(kinds),
-            names=[noun, noun, f"has {noun}", f"in {noun}"],
-            inverse=[f"{noun} of"],
-            do=sorted(LIGHT_VERBS),
-            things=[noun],
-        )
-
-    def _named_by_a_verb(self, rng: random.Random, kinds: list[str]) -> RelationWords:
-        verb = rng.choice(self.verbs)
-        agent = inflect(verb, "ing").removesuffix("ing") + "er"
-        agents = [word for word in (agent, agent[:-2] + "or") if word in self.titles] or [agent] * (
-            rng.random() < 0.3
-        )
-        thing = rng.choice(self.nouns)
-        verb += rng.choice(["", "", "", "", " at", " for", " to", " in", " with", " on"])
-        past = inflect(verb, "past")
-        return RelationWords(
-            key=verb,
-            kind=rng.choice(["state", "event"]),
-            family=verb,
-            holder=rng.choice(["person", "person", *kinds]),
-            target=rng.choice(kinds),
-            names=[past, past, inflect(verb, "present"), f"{past} {thing}"],
-            inverse=[f"{inflect(verb, 'participle')} by", *agents],
-            do=[verb],
-            things=[thing],
-            roles=agents,
-        )
+@cache
+def vague_phrases() -> frozenset[str]:
+    uses = {
+        (phrase, relation.family) for relation in read_relations().values() for phrase in relation.phrases
+    }
+    families = Counter(phrase for phrase, _ in uses)
+    return frozenset(
+        [*(phrase for phrase, count in families.items() if count >= _VAGUE), *LIGHT_VERBS, "join"]
+    )

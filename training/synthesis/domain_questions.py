@@ -1,0 +1,194 @@
+"""Draws a domain's tables, builds them, and fills its lines with their values."""
+
+import random
+import re
+from collections import Counter
+from typing import Any
+
+from app.tables.building import facts_from_grids
+from app.tables.table import Column, Type
+from app.tables.time import START_FIRST, second_of
+from training.synthesis.date_words import DateWords, add_date
+from training.synthesis.domains import Domain
+from training.synthesis.drafts import Draft, Drawn, Mention, Phrase, Unsuited, chosen, last_word, parts_of
+from training.synthesis.grids import grid_of
+from training.synthesis.lines import SLOT, Line, Slot
+from training.synthesis.number_words import bound_for, say_amount, say_counting, say_length
+from training.synthesis.rows import Row, RowMaker
+from training.synthesis.spans import Span, some_day
+from training.synthesis.witnesses import witnesses
+
+_MISMATCHED = 0.1
+_NUMBER_ROLE = {"is": "=", "not": "!=", "anchor": "anchor="}  # for an id that is all digits
+
+
+def draw_domain(domain: Domain, count: int, rng: random.Random) -> Drawn:
+    lines = rng.sample(domain.lines, min(count, len(domain.lines)))
+    model = _Model(domain, lines, rng)
+    drafts = []
+    for line in lines:
+        try:
+            drafts.append(model.draft(line))
+        except Unsuited:
+            continue
+    return Drawn(model.facts, second_of(model.now), drafts)
+
+
+def _used(line: Line) -> list[tuple[str, str]]:
+    return [*line.fields.values(), *((slot.table, slot.field) for slot in line.slots.values() if slot.field)]
+
+
+class _Model:
+    def __init__(self, domain: Domain, lines: list[Line], rng: random.Random) -> None:
+        self.rng, self.now = rng, some_day(rng)
+        is_joined = len(domain.tables) > 1 or any("via" in line.fields for line in domain.lines)
+        maker = RowMaker(rng, self.now, is_joined)
+        self.sheets = {key: maker.sheet(plan) for key, plan in domain.tables.items()}
+        self.dropped = self._to_drop(Counter(used for line in lines for used in _used(line)))
+        self.names: dict[str, str] = {}
+        self.headers, grids = {}, {}
+        for key, sheet in self.sheets.items():
+            name = rng.choice([name for name in sheet.plan.names if name not in grids] or [key])
+            dropped = {column for table, column in self.dropped if table == key}
+            self.names[key] = name
+            grids[name], self.headers[key] = grid_of(sheet, dropped, rng)
+        self.facts = facts_from_grids(grids)
+
+    def _to_drop(self, uses: Counter[tuple[str, str]]) -> set[tuple[str, str]]:
+        """Some columns that no question needs, and perhaps one that a few do, if no other can stand in."""
+        rng = self.rng
+        plans = {(t, key): c for t, sheet in self.sheets.items() for key, c in sheet.plan.columns.items()}
+        spare = [(t, key) for t, key in plans if key != self.sheets[t].plan.subject]
+        dropped = {column for column in spare if not uses[column] and rng.random() < 0.3}
+        likeness = Counter(c.pool or repr(c.values or c.id or key) for (_, key), c in plans.items())
+        missed = [
+            column
+            for column in spare
+            if 0 < uses[column] <= 5
+            and not plans[column].date
+            and likeness[plans[column].pool or repr(plans[column].values or plans[column].id or column[1])]
+            == 1
+        ]
+        return dropped | {rng.choice(missed)} if missed and rng.random() < 0.35 else dropped
+
+    def draft(self, line: Line) -> Draft:
+        text = chosen(line.text, self.rng)
+        slots = [line.slots[written] for written in SLOT.findall(text)]
+        lost = self.dropped & {*line.fields.values(), *((slot.table, slot.field) for slot in slots)}
+        if not line.answerable or lost:
+            return Draft(line.source, self._phrases(line, text, slots, is_read=False))
+        roles = {slot.role for slot in slots}
+        choices = line.choices
+        if ("relation" in choices) != any(role.startswith("anchor") for role in roles):
+            raise Unsuited  # the branch that was taken leaves the anchor out
+        if ("via" in line.fields) != any(role.startswith("filter") for role in roles):
+            raise Unsuited
+        fields = dict(line.fields)
+        if choices.get("tense") == "future" or "relation" in choices:
+            is_timed = choices.get("relation", "next") not in ("same", "more", "less", "versus")
+            if is_timed and not choices.get("relation", "").endswith(("above", "below")):
+                fields.setdefault("when", (line.table, "@time"))
+        if choices.get("ask") in ("duration", "vacant", "times") or choices.get("tense") == "now":
+            self._check_times(line.table)
+        named = {slot: self._field(*field) for slot, field in fields.items()}
+        phrases = self._phrases(line, text, slots, is_read=True)
+        return Draft(line.source, phrases, self.names[line.table], dict(choices), named)
+
+    def _phrases(self, line: Line, text: str, slots: list[Slot], is_read: bool) -> list[Phrase]:
+        rng, phrases = self.rng, list[Phrase]()
+        rows = witnesses(line, slots, self.sheets, self.now, rng)
+        stray = rng.choice(slots) if slots and rng.random() < _MISMATCHED else None
+        dates = DateWords(rng, self.now, self.sheets[line.table].plan.precision)
+        said: dict[Slot, list[Any]] = {}
+        parts = list(parts_of(text))
+        for place, (part, blamed) in enumerate(parts):
+            if part[0] != "{":
+                phrases.append(Phrase(part, blamed=blamed))
+                continue
+            slot = line.slots[part[1:-1]]
+            blamed |= (slot.table, slot.field) in self.dropped
+            mention = self._mention(slot) if is_read else None
+            if slot.role == "moment":
+                value: Any = rows.main.get("@time") or Span(self.now, self.now)
+            elif slot.field is None:
+                phrases.append(Phrase(say_counting(slot.role, rng), mention, blamed))
+                continue
+            else:
+                value = self._value(slot, rows.of(slot), said.setdefault(slot, []), slot is stray)
+            if isinstance(value, Span):
+                date = dates.say(value, slot.role, last_word(phrases), len(said.get(slot, ())) > 1)
+                add_date(
+                    phrases, date, Phrase("", mention, blamed), slot.bare or not slot.role.endswith("in")
+                )
+            else:
+                following = "".join(part for part, _ in parts[place + 1 : place + 2])
+                phrases.append(self._said(slot, value, mention, following)._replace(blamed=blamed))
+        return phrases
+
+    def _value(self, slot: Slot, row: Row, said: list[Any], is_stray: bool) -> Any:
+        key = slot.field or ""
+        value = row[key]
+        if is_stray or said or slot.role in ("not", "!="):
+            values = [other[key] for other in self.sheets[slot.table].rows]
+            others = [other for other in values if other not in (None, value, *said)]
+            if not others:
+                raise Unsuited
+            value = self.rng.choice(others)
+        said.append(value)
+        return value
+
+    def _said(self, slot: Slot, value: Any, mention: Mention | None, following: str) -> Phrase:
+        rng = self.rng
+        if slot.field == "@length":
+            return Phrase(say_length(value, slot.role, rng), mention)
+        plan = self.sheets[slot.table].plan.columns[slot.field or ""]
+        if plan.number:
+            bound = bound_for(value, slot.role, plan.number[1] - plan.number[0], rng)
+            has_unit = following.strip().lower().startswith(plan.unit.lower()[:2])
+            return Phrase(say_amount(bound, "" if has_unit else plan.unit, rng), mention)
+        words = next((text.split("|") for text in plan.values or () if text.split("|")[0] == value), [value])
+        if mention and mention.role == slot.role:
+            noun = re.sub(r"[\W_]+", " ", slot.field or "")
+            pool = plan.pool or ("id" if plan.id else "")
+            mention = mention._replace(names=(value,), pool=pool, noun=noun if noun not in following else "")
+        return Phrase(rng.choice(words) if rng.random() < 0.5 else value, mention)
+
+    def _mention(self, slot: Slot) -> Mention:
+        if slot.field is None:
+            return Mention(slot.role, self.names[slot.table])
+        role, field = slot.role, self._field(slot.table, slot.field)
+        is_name = self.sheets[slot.table].plan.kinds[slot.field] == "name"
+        if is_name and not self._column(slot.table, slot.field).holds_entities:
+            if role not in _NUMBER_ROLE or self._column(slot.table, slot.field).type is not Type.NUMBER:
+                raise Unsuited
+            role = _NUMBER_ROLE[role]
+        return Mention(role, self.names[slot.table], field)
+
+    def _column(self, table: str, key: str) -> Column:
+        built = self.facts.tables[self.facts.table_numbers[self.names[table]]]
+        if self.headers[table][key] not in built.column_numbers:
+            raise Unsuited
+        return built.columns[built.column_numbers[self.headers[table][key]]]
+
+    def _field(self, table: str, key: str) -> str:
+        """What the built table calls it. Unsuited if the importer read it otherwise than it was meant."""
+        if key[0] == "@":
+            if key != "@row":
+                self._check_times(table)
+            return key
+        built = self.facts.tables[self.facts.table_numbers[self.names[table]]]
+        column, kind = self._column(table, key), self.sheets[table].plan.kinds[key]
+        if kind != "name" and column.type != kind:
+            raise Unsuited
+        place = built.column_numbers[column.name]
+        if place in (built.start_column, built.end_column):
+            return "@end" if place == built.end_column else "@start" if built.has_spans else "@time"
+        return column.name
+
+    def _check_times(self, table: str) -> None:
+        sheet, built = self.sheets[table], self.facts.tables[self.facts.table_numbers[self.names[table]]]
+        if sheet.plan.shape == "list" or built.has_spans != sheet.plan.has_spans:
+            raise Unsuited
+        starts = [second_of(row["@time"].start) for row in sheet.rows[:3]]
+        if built.times[:3, START_FIRST].tolist() != starts:
+            raise Unsuited

@@ -1,0 +1,156 @@
+"""Changes to a question: those that leave it without a reading, and those that leave its label as it is."""
+
+import random
+import re
+from dataclasses import replace
+
+from app.tables.facts import Facts
+from training.synthesis import dictionary
+from training.synthesis.drafts import Draft, Phrase, Unsuited, chosen, last_word
+from training.synthesis.wordings import read_names, read_vocabulary
+from training.synthesis.worlds import demonyms
+
+_BEFORE_A_NOUN = re.compile(
+    r"\b(which|how many|the first|the last) "
+    r"(?!(of|was|is|did|had|has|were|are|to|times?|years?|days|months|more|one)\b)(?=\w|$)",
+    re.I,
+)
+
+
+def words_of(text: str) -> list[str]:
+    return re.findall(r"[^\W_]+", text.lower())
+
+
+class Editor:
+    """For the questions about one model."""
+
+    def __init__(self, facts: Facts, rng: random.Random) -> None:
+        self.facts, self.rng, self.vocabulary = facts, rng, read_vocabulary()
+        headers = [column.name for table in facts.tables for column in table.columns]
+        texts = [*facts.labels, *headers, *facts.table_numbers]
+        self._known = {word[:5] for word in words_of(" ".join(texts))}
+
+    def spoilt(self, draft: Draft) -> Draft:
+        spoil = self.rng.choice([self._swap_name, self._alter_name, self._qualify, self._qualify])
+        phrases = list(draft.phrases)
+        spoil(phrases)
+        return Draft(draft.source, phrases)
+
+    def padded(self, draft: Draft) -> Draft:
+        rng, phrases = self.rng, list(draft.phrases)
+        if rng.random() < 0.12 and (places := self._names(phrases)):
+            self._describe(phrases, rng.choice(places))
+        if rng.random() < 0.04 and self.facts.tables[0].relation_id is None:
+            topic = re.sub(r"[\W_]+", " ", draft.table or rng.choice(self.facts.tables).name)
+            is_opening = rng.random() < 0.5
+            self._attach(phrases, self._worded("topics").replace("TOPIC", topic), is_opening)
+        elif rng.random() < 0.08:
+            is_opening = rng.random() < 0.7
+            self._attach(
+                phrases, self._worded("openings" if is_opening else "closings"), is_opening, comma=""
+            )
+        return replace(draft, phrases=phrases)
+
+    def _worded(self, key: str) -> str:
+        return self._filled(self.rng.choice(self.vocabulary[key]))
+
+    def _filled(self, wording: str) -> str:
+        def some(slot: re.Match[str]) -> str:
+            if slot[1] == "demonym":
+                country = self.rng.choice(list(demonyms()))
+                return demonyms()[country] if self._is_absent(country) else ""
+            return self.rng.choice(read_names().get(slot[1]) or dictionary.words(slot[1]))
+
+        return re.sub(r"\{(\w+)\}", some, chosen(wording, self.rng))
+
+    def _is_absent(self, text: str) -> bool:
+        return not any(
+            word[:5] in self._known for word in words_of(text) if len(word) > 3 or word == text.lower()
+        )
+
+    def _names(self, phrases: list[Phrase]) -> list[int]:
+        return [place for place, phrase in enumerate(phrases) if phrase.mention and phrase.mention.names]
+
+    def _attach(
+        self, phrases: list[Phrase], text: str, is_opening: bool, comma: str = ",", blamed: bool = False
+    ) -> None:
+        if is_opening:
+            if not phrases[0].mention:
+                phrases[0] = phrases[0]._replace(text=phrases[0].text[:1].lower() + phrases[0].text[1:])
+            phrases[:0] = [Phrase(text, blamed=blamed), Phrase(f"{comma} ")]
+        else:
+            if not phrases[-1].mention:
+                phrases[-1] = phrases[-1]._replace(text=phrases[-1].text.rstrip("?. "))
+            phrases += [Phrase(" "), Phrase(text, blamed=blamed)]
+
+    def _describe(self, phrases: list[Phrase], place: int) -> None:
+        """Says what a name is: "the Albanian football club X", "vendor X"."""
+        rng, mention = self.rng, phrases[place].mention
+        before = last_word(phrases[:place])
+        if not mention or len(mention.names) > 1 or mention.pool == "title":
+            return
+        nouns = self.vocabulary["descriptions"].get(mention.pool)
+        if mention.noun and mention.noun not in before and (not nouns or rng.random() < 0.5):
+            if mention.pool:
+                phrases.insert(place, Phrase(f"{mention.noun} "))
+            elif before in ("the", "in", "for", "with"):
+                phrases.insert(place + 1, Phrase(f" {mention.noun}"))
+        elif nouns and self._is_absent(noun := self._filled(rng.choice(nouns))):
+            phrases.insert(place, Phrase(f"{rng.choice(['the ', ''])}{noun} "))
+
+    def _some_name(self, phrases: list[Phrase]) -> tuple[int, str, str]:
+        named = [
+            (place, p.text, p.mention.pool) for place, p in enumerate(phrases) if p.mention and p.mention.pool
+        ]
+        if not named:
+            raise Unsuited
+        return self.rng.choice(named)
+
+    def _absent(self, options: list[str]) -> str:
+        for option in self.rng.choices(options, k=8):
+            if "{" not in option and self._is_absent(option) and not self.facts.entities_labelled(option):
+                return option
+        raise Unsuited
+
+    def _swap_name(self, phrases: list[Phrase]) -> None:
+        place, text, pool = self._some_name(phrases)
+        if pool == "id":
+            name = re.sub(r"\d", lambda _: self.rng.choice("0123456789"), text)
+            if self.facts.entities_labelled(name):
+                raise Unsuited
+        else:
+            name = self._absent(read_names()[pool])
+        phrases[place] = Phrase(name, blamed=True)
+
+    def _alter_name(self, phrases: list[Phrase]) -> None:
+        """One word is added or swapped, so that it names something near."""
+        place, text, pool = self._some_name(phrases)
+        words = text.split()
+        if pool == "title":
+            at = self.rng.choice(["before", "after"]) if " of " in text else "before"
+            head = text.rpartition(" of ")[0]
+            added = self._absent(self.vocabulary["ranks"] if at == "before" else read_names()["country"])
+            name = f"{added} {text}" if at == "before" else f"{head} of {added}"
+        elif pool == "person" and len(words) > 1:
+            at_end = self.rng.choice([0, -1])
+            words[at_end] = self._absent(read_names()[pool]).split()[at_end]
+            name = " ".join(words)
+        elif pool in self.vocabulary["offshoots"]:
+            name = self._absent(self.vocabulary["offshoots"][pool]).replace("X", text, 1)
+        else:
+            raise Unsuited
+        if self.facts.entities_labelled(name):
+            raise Unsuited
+        phrases[place] = Phrase(name, blamed=True)
+
+    def _qualify(self, phrases: list[Phrase]) -> None:
+        for place, phrase in enumerate(phrases):
+            found = None if phrase.mention else _BEFORE_A_NOUN.search(phrase.text)
+            if found and self.rng.random() < 0.4:
+                adjective = Phrase(self._absent(self.vocabulary["adjectives"]), blamed=True)
+                rest = Phrase(" " + phrase.text[found.end() :])
+                phrases[place : place + 1] = [Phrase(phrase.text[: found.end()]), adjective, rest]
+                return
+        clause = self._absent([self._worded("qualifiers") for _ in range(3)])
+        is_opening = self.rng.random() < 0.12 and not clause.startswith(("and", "but", "that", "wh"))
+        self._attach(phrases, clause, is_opening, blamed=True)
