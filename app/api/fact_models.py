@@ -1,9 +1,10 @@
 """What the routes for facts take and give. The replies shape the schema only, and tests compare."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, TypeAdapter, ValidationError
 
+from app.errors import InputError
 from app.tables.identity import LONGEST_NAME
 from app.tables.table import Kind, Type
 
@@ -37,6 +38,8 @@ When = Annotated[Name | None, BeforeValidator(_year_as_text, json_schema_input_t
 Value = Annotated[
     str | None, BeforeValidator(_value_as_text, json_schema_input_type=str | float | bool | None)
 ]
+Author = Annotated[Name | None, Field(description="Who made the edit, for `/history`. It is not verified.")]
+_CELLS = TypeAdapter(dict[Name, Value])
 
 
 class Closed(BaseModel):
@@ -68,6 +71,7 @@ class Correction(Closed):
     end: When = None
     table: Name = Field(default_factory=str)
     cells: dict[Name, Value] = Field(default={}, description="By column. `null` blanks a cell.")
+    author: Author = None
 
 
 class FactFilter(Closed):
@@ -80,6 +84,14 @@ class FactFilter(Closed):
     cells: str | None = Field(default=None, description='As JSON: `{"Team": "Sales", "Manager": null}`.')
     offset: int = Field(default=0, ge=0, lt=2**31)
     limit: int = Field(default=100, ge=1, le=MAX_LISTED)
+
+    def filters(self) -> dict[str, Any]:
+        try:
+            return self.model_dump() | {"cells": _CELLS.validate_json(self.cells or "{}")}
+        except ValidationError:
+            raise InputError(
+                'cells: write a JSON object of columns and values, like {"Team": "Sales"}.'
+            ) from None
 
 
 class HistoryFilter(Closed):

@@ -4,17 +4,18 @@ import gc
 import logging
 import threading
 import time
+import weakref
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from app.pipeline import Pipeline
 from app.api import metrics
 from app.errors import ModelError, TsqaError
-from app.tables.storage.directory import ModelDirectory
-from app.embeddings.graph import Graph
-from app.tables.storage.journal import Mark
-from app.tables.storage.overlay import EditedGraph, with_edits
+from app.pipeline import Pipeline
 from app.settings import Settings
+from app.tables.storage.directory import ModelDirectory
+from app.tables.storage.journal import Mark
+from app.tables.storage.overlay import last_edit, with_edits
 
 Version = tuple[object, Mark]  # a directory's stamp, and the last edit
 LONGEST_PAUSE_SECONDS = 60
@@ -28,16 +29,27 @@ class Opened(NamedTuple):
     pipeline: Pipeline
 
 
-def _last_edit(graph: Graph) -> Mark:
-    return graph.mark if isinstance(graph, EditedGraph) else Mark()
+@cache
+def shared_directory(path: Path) -> ModelDirectory:
+    """One for a process's routes and reloads, so that a reload also frees what the routes had open."""
+    return ModelDirectory(path)
+
+
+def _collect() -> None:
+    """Frozen, the model's many objects are not walked by collections in the middle of requests."""
+    gc.unfreeze()
+    gc.collect()
+    gc.freeze()
 
 
 class LiveModel:
     def __init__(self, path: Path, settings: Settings) -> None:
-        self._directory = ModelDirectory(path)
+        self._directory = shared_directory(path)
         self._settings = settings
         self._behind_until = 0.0
         self._open()
+        if notice := self._directory.notice():
+            logger.warning(notice)
         threading.Thread(target=self._watch, name="reload", daemon=True).start()
 
     @property
@@ -53,9 +65,9 @@ class LiveModel:
     def caught_up(self) -> tuple[Pipeline, Version]:
         """The pipeline with every edit acknowledged so far, by any worker."""
         stamp, pipeline = self._opened
-        if not self.is_current((stamp, _last_edit(pipeline.graph))) and self._journal_continues():
-            pipeline.use(with_edits(pipeline.graph, self._directory.journal))
-        return pipeline, (stamp, _last_edit(pipeline.graph))
+        if not self.is_current((stamp, last_edit(pipeline.facts))) and self._journal_continues():
+            pipeline.use(with_edits(pipeline.facts, self._directory.journal))
+        return pipeline, (stamp, last_edit(pipeline.facts))
 
     def is_current(self, version: Version) -> bool:
         try:
@@ -66,17 +78,23 @@ class LiveModel:
     def _journal_continues(self) -> bool:
         """Another journal may number new entities otherwise, so it needs a new pipeline."""
         try:
-            return self._directory.journal.since(_last_edit(self.pipeline.graph)) is not None
+            return self._directory.journal.has(last_edit(self.pipeline.facts))
         except ModelError:
             return False
 
     def _open(self) -> None:
         stamp = self._directory.stamp()  # taken first, so that a build during the load is noticed
         self._opened = Opened(stamp, Pipeline.open(self._directory.path, self._settings))
-        # Frozen, the model's many objects are not walked by collections in the middle of requests.
-        gc.unfreeze()
-        gc.collect()
-        gc.freeze()
+        self._directory.forget()
+        _collect()
+
+    def _free(self, replaced: "weakref.ref[Pipeline]") -> None:
+        """A batch that was under way kept it through the last collection, and it is frozen since."""
+        pause = self._settings.reload_seconds
+        while replaced() is not None and pause < LONGEST_PAUSE_SECONDS:
+            time.sleep(pause)
+            _collect()
+            pause *= 2
 
     def _watch(self) -> None:
         failed_stamp: object = None
@@ -88,6 +106,7 @@ class LiveModel:
             if unchanged or (stamp == failed_stamp and time.monotonic() < retry_at):
                 continue
             self._behind_until = float("inf")
+            replaced = weakref.ref(self.pipeline)
             try:
                 self._open()
             except Exception as error:
@@ -101,3 +120,4 @@ class LiveModel:
                 pause, self._behind_until = 0.0, time.monotonic() + CATCH_UP_SECONDS
                 metrics.reloads("loaded").inc()
                 logger.info("Serving the new model in %s.", self._directory.path)
+                threading.Thread(target=self._free, args=[replaced], name="free", daemon=True).start()

@@ -8,14 +8,25 @@ import typer
 
 def export(
     directory: Annotated[Path, typer.Argument(metavar="DIR", help="The model directory.")],
-    out: Annotated[Path, typer.Option(help="The table to write: .csv, .tsv, .xlsx, .jsonl or .parquet.")],
+    out: Annotated[
+        Path,
+        typer.Option(
+            help="The file to write: .csv, .tsv, .xlsx, .jsonl or .parquet. Several tables are the sheets of "
+            "an .xlsx, or else files in a folder of that name."
+        ),
+    ],
     aliases: Annotated[Path | None, typer.Option(help="Also write the aliases, to this table.")] = None,
 ) -> None:
-    """Write the current facts, edits included, as a table that `build` reads back the same."""
+    """Write the current facts, edits included, as tables that `build` reads back the same."""
     from app.tables.storage.directory import ModelDirectory
     from app.tables.storage.exporting import export_aliases, export_facts
+    from app.tables.storage.privacy import closed_to
 
-    graph = ModelDirectory(directory).graph()
-    typer.echo(f"Wrote {export_facts(graph, out):,} facts to {out}")
+    facts = ModelDirectory(directory).facts()
+    closed = closed_to([directory])
+    for path, count in export_facts(facts, out, closed).items():
+        typer.echo(f"Wrote {count:,} facts to {path}")
     if aliases:
-        typer.echo(f"Wrote {export_aliases(graph, aliases):,} aliases to {aliases}")
+        typer.echo(f"Wrote {export_aliases(facts, aliases, closed):,} aliases to {aliases}")
+    if facts.zone:
+        typer.echo(f"Build from it with --time-zone {facts.zone}")

@@ -1,14 +1,14 @@
 """Facts, times and tables as users see them."""
 
-from datetime import datetime, timedelta, tzinfo
+from datetime import datetime, timedelta
 from functools import lru_cache
 from typing import Any
-from zoneinfo import ZoneInfo
 
+from app.tables.clock import zone_named
 from app.tables.facts import Facts, Row
 from app.tables.identity import fact_id
 from app.tables.table import BLANK, Column, Table, Type
-from app.tables.time import DAY, Period
+from app.tables.time import DAY, ONGOING, UNKNOWN, Period
 
 _ORDER_AS_OBJECT = (Type.NAME, Type.FLAG, Type.NUMBER, Type.TEXT, Type.TIME)
 _EXAMPLES = 3
@@ -16,7 +16,7 @@ _ROWS_SAMPLED = 200
 
 
 def iso(period: Period, facts: Facts) -> str | None:
-    """ISO 8601; None if it lacks a bound. A time of day has its offset where the model has a zone."""
+    """ISO 8601; None if unknown or ongoing. A time of day has its offset where the model has a zone."""
     return _iso(period.first, period.last, facts.zone)
 
 
@@ -106,7 +106,7 @@ def _examples(facts: Facts, table: Table, column: Column) -> list[str]:
 @lru_cache(maxsize=1 << 16)
 def _iso(first: int, last: int, zone: str | None) -> str | None:
     period = Period(first, last)
-    if not period.dated:
+    if period in (UNKNOWN, ONGOING):
         return None
     if zone is None:
         return period.iso()
@@ -116,9 +116,5 @@ def _iso(first: int, last: int, zone: str | None) -> str | None:
 
 def _offset(second: int, zone: str) -> str:
     since_day_one = min(max(second, 2 * DAY), (datetime.max.toordinal() - 1) * DAY) - DAY
-    moment = (datetime.min + timedelta(seconds=since_day_one)).replace(tzinfo=_zone(zone))
+    moment = (datetime.min + timedelta(seconds=since_day_one)).replace(tzinfo=zone_named(zone))
     return moment.isoformat()[len("2009-01-20T12:00:00") :]
-
-
-def _zone(name: str) -> tzinfo | None:
-    return datetime.strptime(name, "%z").tzinfo if name[0] in "+-" else ZoneInfo(name)

@@ -10,6 +10,7 @@ import json
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +19,8 @@ from app.tables.facts import Facts
 from app.tables.storage.files import facts_digest, load_facts, save_facts
 from app.tables.storage.format_1 import load_graph
 from app.tables.storage.journal import Journal
-from app.tables.storage.manifest import FACTS, GRAPH, Manifest, Part, flush
+from app.tables.storage.manifest import FACTS, GRAPH, PARTS, Manifest, Part, flush
+from app.tables.storage.overlay import EditedFacts, editable, with_edits, with_siblings_noted
 from app.tables.storage.privacy import close, closed_to
 from app.tables.storage.shelf import Shelf, flock
 
@@ -31,17 +33,26 @@ class ModelDirectory(Shelf):
     def __init__(self, path: Path | str) -> None:
         super().__init__(path)
         self.journal = Journal(self.path)
-        self._opened: tuple[Manifest, Facts] | None = None
+        self._opened: tuple[Manifest, EditedFacts] | None = None
 
     def facts(self) -> Facts:
         """The current facts, memory-mapped and with their edits. They are loaded again only after a build."""
+        facts = self.editable_facts()
+        return facts if facts.mark.number else facts.built
+
+    def editable_facts(self) -> EditedFacts:
         manifest, opened = Manifest.read(self.path), self._opened
         if opened and opened[0].parts.get(manifest.built) == manifest.parts[manifest.built]:
             facts = opened[1]
         else:
-            facts = self._load(manifest)
+            facts = editable(self._load(manifest))
+        facts = editable(with_edits(facts, self.journal))
         self._opened = manifest, facts
         return facts
+
+    def forget(self) -> None:
+        """Lets go of the facts that it has open."""
+        self._opened = None
 
     def part(self, name: str) -> Path | None:
         manifest = self._manifest_of_opened_facts()
@@ -51,7 +62,7 @@ class ModelDirectory(Shelf):
         """What the last build gave `replace_facts` to keep; nothing if there was none, or it is damaged."""
         with suppress(ModelError, OSError, ValueError, KeyError):
             folder = Manifest.read(self.path).parts[FACTS].folder
-            return json.loads((self.path / "parts" / folder / _REMEMBERED).read_bytes())
+            return json.loads((self.path / PARTS / folder / _REMEMBERED).read_bytes())
         return {}
 
     def notice(self) -> str | None:
@@ -60,8 +71,9 @@ class ModelDirectory(Shelf):
         if "reader" not in parts or "parser" in parts:
             return None
         return (
-            f"{self.path} has a reader that an earlier release adapted, which this release cannot run. Its files "
-            "stay, and its learned names are used. Run `tsqa train --questions` again to adapt the parser."
+            f"{self.path} has a reader that an earlier release adapted, which this release cannot run. "
+            "Its files stay, and its learned names are used. "
+            "Run `tsqa train --questions` again to adapt the parser."
         )
 
     @contextmanager
@@ -97,6 +109,10 @@ class ModelDirectory(Shelf):
                     old = Manifest.read(self.path)
                     if old.parts.get(GRAPH) == manifest.parts[GRAPH]:  # else another writer came first
                         self._publish(Manifest(old.facts, {FACTS: part, **old.trained}), old)
+        if self.journal.is_format_1():
+            with self.locked():
+                if self.journal.is_format_1():
+                    self.journal.migrate(partial(with_siblings_noted, self.editable_facts()))
 
     def replace_facts(
         self,
@@ -107,7 +123,7 @@ class ModelDirectory(Shelf):
     ) -> list[str]:
         """Makes `facts` the directory's. Returns the trained parts that no longer fit, now dropped.
 
-        `remembered` is anything that JSON can hold. Whoever may not read `sources` may not read the directory.
+        `remembered` is anything that JSON can hold. The directory is no more readable than `sources`.
         """
         self.check_replaceable()
         if not self.path.exists() and self._create(facts, report, remembered, sources):

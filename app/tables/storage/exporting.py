@@ -1,87 +1,122 @@
-"""The current facts as a table that `build` reads back the same."""
+"""The current facts as files that `build` reads back the same."""
 
+import io
 import os
-from collections.abc import Callable
+import re
+import stat
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 import polars as pl
 import xlsxwriter
 
 from app.errors import InputError
-from app.tables.date_cells import cells_of
-from app.embeddings.graph import Graph, Kind
-from app.tables.identity import fold, tidy
-from app.tables.importing.table import FORMULA
-from app.tables.time import Interval, Period
+from app.tables.facts import Facts
+from app.tables.importing.frames import FORMULA
+from app.tables.storage.frames import frames_of
+from app.tables.storage.manifest import flush
+from app.tables.storage.privacy import close
 
-_DAYS = ("start_first", "start_last", "end_first", "end_last")
+Frames = Mapping[str, pl.DataFrame]
+
 _MOST_SHEET_ROWS = 2**20 - 1
-
-
-def _write_workbook(table: pl.DataFrame, path: Path) -> None:
-    if table.height > _MOST_SHEET_ROWS:
-        raise InputError(
-            f"A sheet holds {_MOST_SHEET_ROWS:,} rows, not {table.height:,}. Export to .csv instead."
-        )
-    with path.open("wb") as file, xlsxwriter.Workbook(file, {"strings_to_urls": False}) as book:
-        table.write_excel(book)
-
-
-_WRITERS: dict[str, Callable[[pl.DataFrame, Path], object]] = {
+_WRITERS: dict[str, Callable[[pl.DataFrame, io.BytesIO], object]] = {
     ".csv": pl.DataFrame.write_csv,
-    ".tsv": lambda table, path: table.write_csv(path, separator="\t"),
-    ".xlsx": _write_workbook,
+    ".tsv": lambda frame, file: frame.write_csv(file, separator="\t"),
     ".jsonl": pl.DataFrame.write_ndjson,
     ".parquet": pl.DataFrame.write_parquet,
 }
+_SUFFIXES = (".csv", ".tsv", ".xlsx", ".jsonl", ".parquet")
 
 
-def export_facts(graph: Graph, path: Path) -> int:
-    """Returns how many were written. Id columns appear only where names alone would not do."""
-    schema = ["subject", "relation", "object", *_DAYS, "row"]
-    facts = pl.DataFrame(graph.facts(graph.fact_numbers()), schema=schema, orient="row")
-    facts = facts.sort(pl.col("row") == 0, "row", maintain_order=True)  # the source's order, then additions
-    relations = graph.relations
-    facts = facts.with_columns(kind=pl.Series([str(r.kind) for r in relations]).gather(facts["relation"]))
-    cases = facts.select(*_DAYS, "kind").unique()
-    cells = [
-        cells_of(Interval(Period(a, b), Period(c, d)), Kind(kind)) for a, b, c, d, kind in cases.iter_rows()
-    ]
-    cases = cases.hstack(pl.DataFrame(cells, schema={"start": pl.String, "end": pl.String}, orient="row"))
-    facts = facts.join(cases, on=[*_DAYS, "kind"], how="left", maintain_order="left")
-    entities = graph.entity_ids, graph.labels
-    names = {
-        "subject": entities,
-        "relation": ([r.id for r in relations], [r.label for r in relations]),
-        "object": entities,
-    }
-    columns = {role: pl.Series(labels).gather(facts[role]) for role, (_, labels) in names.items()}
-    columns |= {name: facts[name].replace("", None) for name in ("start", "end", "kind")}
-    for role, (ids, labels) in names.items():
-        if ids != labels or any(id != tidy(id) for id in ids) or len({*map(fold, ids)}) < len(ids):
-            columns[f"{role}_id"] = pl.Series(ids).gather(facts[role])
-    _write(pl.DataFrame(columns), path)
-    return facts.height
+def export_facts(facts: Facts, path: Path, closed: int = 0) -> dict[Path, int]:
+    """Returns how many facts went into each file. A new file has none of the mode bits `closed`.
+
+    Several tables are the sheets of a workbook, or else files in a folder named as `path` without its suffix.
+    """
+    frames = frames_of(facts)
+    if len(frames) == 1 or _suffix(path) == ".xlsx":
+        files = {path: frames}
+    else:
+        names = _fitted(frames, r"[/\\\x00]|^\.", 50)
+        files = {
+            path.with_suffix("") / f"{names[name]}{path.suffix}": {name: frames[name]} for name in frames
+        }
+    for file, content in files.items():
+        _write(content, file, closed)
+    return {file: sum(frame.height for frame in content.values()) for file, content in files.items()}
 
 
-def export_aliases(graph: Graph, path: Path) -> int:
-    rows = [(graph.entity_ids[entity], alias) for entity, alias in graph.aliases]
-    rows += [(relation.id, synonym) for relation in graph.relations for synonym in relation.synonyms]
-    _write(pl.DataFrame(rows, schema={"name": pl.String, "alias": pl.String}, orient="row"), path)
+def export_aliases(facts: Facts, path: Path, closed: int = 0) -> int:
+    rows = [(facts.entity_ids[entity], alias) for entity, alias in facts.aliases]
+    for table in facts.tables:
+        rows += [(table.relation_id or table.name, synonym) for synonym in table.synonyms]
+        rows += [(column.name, synonym) for column in table.columns for synonym in column.synonyms]
+    rows = [*dict.fromkeys(rows)]
+    frame = pl.DataFrame(rows, schema={"name": pl.String, "alias": pl.String}, orient="row")
+    _write({"aliases": frame}, path, closed)
     return len(rows)
 
 
-def _writer(path: Path) -> Callable[[pl.DataFrame, Path], object]:
-    if path.suffix.lower() not in _WRITERS:
-        raise InputError(f"{path} must end in one of {', '.join(_WRITERS)}.")
-    return _WRITERS[path.suffix.lower()]
+def _suffix(path: Path) -> str:
+    if path.suffix.lower() not in _SUFFIXES:
+        raise InputError(f"{path} must end in one of {', '.join(_SUFFIXES)}.")
+    return path.suffix.lower()
 
 
-def _write(table: pl.DataFrame, path: Path) -> None:
-    write, draft = _writer(path), path.with_name(f".{path.name}.{os.getpid()}")
+def _fitted(frames: Frames, forbidden: str, longest: int) -> dict[str, str]:
+    """Each table's name as a file or a sheet may have it."""
+    names: dict[str, str] = {}
+    for number, name in enumerate(frames, 1):
+        fitted = re.sub(forbidden, " ", name)[:longest].strip()
+        is_free = fitted and fitted.lower() not in map(str.lower, names.values())
+        names[name] = fitted if is_free else f"{fitted[: longest - 6]} {number}".strip()
+    return names
+
+
+def _guarded(frame: pl.DataFrame) -> pl.DataFrame:
+    """An apostrophe keeps a spreadsheet from running a cell. A negative number needs none."""
+    is_number = pl.all().str.contains(r"^-[\d.,]+$")
+    cells = frame.with_columns(
+        pl.when(is_number).then(pl.all()).otherwise(pl.all().str.replace(f"^({FORMULA})", "'$1"))
+    )
+    return cells.rename(lambda header: re.sub(f"^({FORMULA})", r"'\1", header))
+
+
+def _workbook(frames: Frames, file: io.BytesIO) -> None:
+    names = _fitted(frames, r"[\[\]:*?/\\']", 31)
+    with xlsxwriter.Workbook(file, {"in_memory": True}) as book:
+        for name, frame in frames.items():
+            if frame.height > _MOST_SHEET_ROWS:
+                raise InputError(
+                    f"A sheet holds {_MOST_SHEET_ROWS:,} rows, not {frame.height:,}. Export to .csv instead."
+                )
+            sheet = book.add_worksheet(names[name])
+            sheet.freeze_panes(1, 0)
+            for place, column in enumerate(frame):
+                for row, text in enumerate([column.name, *column]):
+                    if text is not None:
+                        sheet.write_string(row, place, text)  # `write` would take {=1+1} for a formula
+
+
+def _write(frames: Frames, path: Path, closed: int) -> None:
+    # Made in memory, so that a full disk is an OSError here and not each library's own failure.
+    content, guarded = io.BytesIO(), {name: _guarded(frame) for name, frame in frames.items()}
+    if _suffix(path) == ".xlsx":
+        _workbook(guarded, content)
+    else:
+        (frame,) = guarded.values()
+        _WRITERS[_suffix(path)](frame, content)
+    draft = path.with_name(f".{path.name}.{os.getpid()}")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        write(table.with_columns(pl.all().str.replace(f"^({FORMULA})", "'$1")), draft)
+        draft.touch()
+        if path.exists():
+            draft.chmod(stat.S_IMODE(path.stat().st_mode) | stat.S_IWUSR)
+        else:
+            close(draft, closed)
+        draft.write_bytes(content.getbuffer())
+        flush(draft)
         draft.replace(path)
     except OSError as error:
         raise InputError(f"{path} cannot be written: {error.strerror or error}.") from error

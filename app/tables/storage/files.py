@@ -73,19 +73,17 @@ def load_facts(folder: Path) -> Facts:
     def array(place: dict[str, Any]) -> Any:
         return np.ndarray(buffer=mapped, **place)
 
-    def restored(stored: dict[str, Any]) -> dict[str, Any]:
+    def restored(stored: dict[str, Any], **more: Any) -> dict[str, Any]:
         arrays = {name: array(place) for name, place in stored.items() if isinstance(place, dict)}
-        return stored | arrays | {"synonyms": tuple(stored["synonyms"])}
+        return {**stored, **arrays, "synonyms": tuple(stored["synonyms"]), **more}
 
     def column(stored: dict[str, Any]) -> Column:
         spellings = Spellings(*map(array, stored["spellings"])) if stored["spellings"] else ()
-        return Column(**restored(stored) | {"type": Type(stored["type"]), "spellings": spellings})
+        return Column(**restored(stored, type=Type(stored["type"]), spellings=spellings))
 
     def table(stored: dict[str, Any]) -> Table:
         columns, removed = [*map(column, stored["columns"])], frozenset(stored["removed"])
-        return Table(
-            **restored(stored) | {"kind": Kind(stored["kind"]), "columns": columns, "removed": removed}
-        )
+        return Table(**restored(stored, kind=Kind(stored["kind"]), columns=columns, removed=removed))
 
     return Facts(
         version=layout["version"],
@@ -104,14 +102,6 @@ def facts_digest(facts: Facts) -> str:
     """The same for the same rows in any order, which is what training depends on."""
     keys = np.concatenate([np.empty(0, np.uint64), *(table.keys for table in facts.tables)])
     return blake2b(np.sort(keys).data, digest_size=12).hexdigest()
-
-
-def version_of(facts: Facts) -> str:
-    """A digest of all that `save_facts` would write."""
-    digest = blake2b(digest_size=8)
-    layout = _layout(facts, lambda array: digest.update(np.ascontiguousarray(array).data))
-    digest.update(orjson.dumps(layout, option=orjson.OPT_SERIALIZE_NUMPY))
-    return digest.hexdigest()
 
 
 def _layout(facts: Facts, keep: Keep) -> dict[str, Any]:

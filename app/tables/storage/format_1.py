@@ -1,11 +1,13 @@
-"""Reads the graph of format 1, which held triples dated in days, as a table for each relation."""
+"""Reads format 1, which held triples dated in days. Each relation becomes a table."""
 
+import sqlite3
 from pathlib import Path
 
 import numpy as np
 import orjson
 
 from app.tables.facts import Facts, index_cells
+from app.tables.storage.statements import Change, Entry, Statement, name_cell
 from app.tables.table import Column, Kind, Longs, Table, Type
 from app.tables.time import DAY, END_LAST, FOREVER, START_LAST
 
@@ -47,3 +49,20 @@ def load_graph(folder: Path) -> Facts:
     aliases = [(entity, alias) for entity, alias in names["aliases"]]
     offsets, index = index_cells(tables, len(ids), {})
     return Facts(names["version"], ids, names["labels"] or ids, aliases, tables, offsets, index)
+
+
+def read_edits(journal: sqlite3.Connection) -> list[Entry]:
+    """A correction was a removal and an addition, made at once under one id."""
+    rows = journal.execute("SELECT * FROM edits ORDER BY number").fetchall()
+    intervals = in_seconds(np.array([row[-4:] for row in rows]).reshape(-1, 4)).tolist()
+    entries: list[Entry] = []
+    for row, times in zip(rows, intervals, strict=True):
+        number, token, made, id, holds = row[:5]
+        subject, (relation_id, relation, kind), object_ = row[5:7], row[7:10], row[10:12]
+        cells = {"subject": name_cell(*subject), "object": name_cell(*object_)}
+        statement = Statement(relation, relation_id, kind, cells, times)
+        change = Change(id, None, statement) if holds else Change(id, statement, None)
+        if holds and entries and (entries[-1].token, entries[-1].change.fact_id) == (token, id):
+            change = change._replace(before=entries.pop().change.before)
+        entries.append(Entry(number, token, f"{made.replace(' ', 'T')}Z", None, change))
+    return entries

@@ -1,38 +1,30 @@
-"""The journal of edits, in SQLite.
-
-An edit names its fact by content, never by position, so the journal holds for any build of the graph.
-It is only ever appended to: a correction is a removal and an addition under one id.
-"""
+"""The journal of edits, in SQLite. It is only ever appended to, and holds for any build of the facts."""
 
 import os
 import secrets
+import shutil
 import sqlite3
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
+from datetime import UTC, datetime
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
+import orjson
+
 from app.errors import ModelError
+from app.tables.storage.format_1 import read_edits
 from app.tables.storage.manifest import flush
+from app.tables.storage.statements import Change, Entry, restored
 
 JOURNAL = "edits.sqlite"
 
-
-class Edit(NamedTuple):
-    fact_id: str
-    holds: bool  # whether the fact is added or removed
-    subject_id: str
-    subject: str
-    relation_id: str
-    relation: str
-    kind: str
-    object_id: str
-    object: str
-    start_first: int
-    start_last: int
-    end_first: int
-    end_last: int
+_SCHEMA = """CREATE TABLE changes (
+    number INTEGER PRIMARY KEY, token TEXT NOT NULL, made TEXT NOT NULL, author TEXT,
+    fact_id TEXT NOT NULL, before TEXT, after TEXT)"""
+_INSERT = "INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?, ?)"
 
 
 class Mark(NamedTuple):
@@ -42,47 +34,74 @@ class Mark(NamedTuple):
     token: str = ""
 
 
-_COLUMNS = ", ".join(Edit._fields)
-_SCHEMA = f"""CREATE TABLE IF NOT EXISTS edits (
-    number INTEGER PRIMARY KEY, token TEXT NOT NULL, made TEXT DEFAULT CURRENT_TIMESTAMP, {_COLUMNS})"""
-
-
 class Journal:
     def __init__(self, directory: Path) -> None:
         self.path = directory.absolute() / JOURNAL
+        self._undo = self.path.with_name(f"{JOURNAL}-journal")  # SQLite's, while a commit is unfinished
         self._lock = threading.Lock()
         self._reader: sqlite3.Connection | None = None
         self._inode = 0
+        self._copied: object = None  # the state of the files, if the reader is a copy in memory
+        self._copied_format_1 = False
 
     def end(self) -> Mark:
-        last = self._select("SELECT number, token FROM edits ORDER BY number DESC LIMIT 1")
+        last = self._select("SELECT number, token FROM changes ORDER BY number DESC LIMIT 1")
         return Mark(*last[0]) if last else Mark()
 
-    def since(self, mark: Mark) -> tuple[list[Edit], Mark] | None:
+    def has(self, mark: Mark) -> bool:
+        return not mark.number or bool(
+            self._select("SELECT 1 FROM changes WHERE number=? AND token=?", *mark)
+        )
+
+    def since(self, mark: Mark) -> tuple[Iterator[Change], Mark] | None:
         """The edits after `mark` and the new end, or None if `mark` is not of this journal."""
-        query = f"SELECT number, token, {_COLUMNS} FROM edits WHERE number >= ? ORDER BY number"
-        rows = self._select(query, mark.number)
+        rows = self._select("SELECT * FROM changes WHERE number >= ? ORDER BY number", mark.number)
         if mark.number and (not rows or rows.pop(0)[:2] != mark):
             return None
-        return [Edit(*row[2:]) for row in rows], Mark(*rows[-1][:2]) if rows else mark
+        return map(self._change, rows), Mark(*rows[-1][:2]) if rows else mark
 
-    def append(self, edits: Sequence[Edit]) -> None:
-        """All of `edits` or none, and on disk when it returns. The caller holds the directory's lock."""
-        token = secrets.token_hex(8)
-        insert = f"INSERT INTO edits (token, {_COLUMNS}) VALUES (?{', ?' * len(Edit._fields)})"
+    def newest(
+        self, fact_id: str | None, author: str | None, offset: int, limit: int
+    ) -> tuple[int, list[Entry]]:
+        """How many edits fit, and a page of them."""
+        fitting = "FROM changes WHERE (?1 IS NULL OR fact_id = ?1) AND (?2 IS NULL OR author = ?2)"
+        counts = self._select(f"SELECT count(*) {fitting}", fact_id, author)
+        page = f"SELECT * {fitting} ORDER BY number DESC LIMIT ?3 OFFSET ?4"
+        rows = self._select(page, fact_id, author, limit, offset)
+        return sum(count for (count,) in counts), [Entry(*row[:4], self._change(row)) for row in rows]  # type: ignore[call-arg]
+
+    def append(self, changes: Sequence[Change], author: str | None = None) -> None:
+        """All of `changes` or none, and on disk when it returns. The caller holds the directory's lock."""
+        token, made = secrets.token_hex(8), datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
         try:
             if not self.path.exists():
-                self._create()
+                self._replace([])
             with closing(self._connect()) as connection, connection:
                 connection.execute("PRAGMA synchronous = EXTRA")
-                connection.executemany(insert, [(token, *edit) for edit in edits])
+                connection.executemany(_INSERT, [_row(None, token, made, author, c) for c in changes])
         except sqlite3.Error as error:
             raise ModelError(f"{self.path} cannot be written: {error}. Nothing was changed.") from error
 
-    def _create(self) -> None:
-        draft = self.path.with_suffix(".new")  # readers must never find a journal without its table
+    def is_format_1(self) -> bool:
+        return self.path.exists() and bool(self._select("SELECT 1")) and self._copied_format_1
+
+    def migrate(self, revised: Callable[[Change], Change]) -> None:
+        """Writes a journal of format 1 anew, with the same marks. The caller holds the directory's lock."""
+        rows = self._select("SELECT * FROM changes ORDER BY number")
+        try:
+            self._replace(_row(*row[:4], revised(self._change(row))) for row in rows)  # type: ignore[call-arg]
+        except sqlite3.Error as error:
+            raise ModelError(f"{self.path} cannot be written: {error}. Nothing was changed.") from error
+
+    def _replace(self, rows: Iterable[tuple[Any, ...]]) -> None:
+        draft = self.path.with_suffix(".new")  # readers must never find half a journal
+        draft.unlink(missing_ok=True)
         with closing(sqlite3.connect(draft)) as connection:
-            connection.execute(_SCHEMA)
+            connection.execute("PRAGMA journal_mode = OFF")
+            _fill(connection, rows)
+        if self.path.exists():
+            shutil.copymode(self.path, draft)
+        flush(draft)
         draft.replace(self.path)
         flush(self.path.parent)
 
@@ -90,20 +109,79 @@ class Journal:
         # SQLite's default rollback journal, because a write-ahead log cannot be read on a read-only mount.
         return sqlite3.connect(f"{self.path.as_uri()}?mode=rw", uri=True, timeout=30, check_same_thread=False)
 
-    def _select(self, query: str, *values: int) -> list[Any]:
+    def _select(self, query: str, *values: object) -> list[Any]:
         try:
             inode = os.stat(self.path).st_ino  # noqa: PTH116  (runs before every batch of questions)
-            with self._lock:
-                if self._reader is None or inode != self._inode:  # a replica's copy arrives as a new file
-                    self._close_reader()
-                    self._reader, self._inode = self._connect(), inode
-                return self._reader.execute(query, values).fetchall()
-        except FileNotFoundError:
+        except (FileNotFoundError, NotADirectoryError):
             return []
+        except OSError as error:
+            raise self._unreadable(error) from error
+        try:
+            with self._lock:
+                # A replica's copy arrives as a new file.
+                if (
+                    not self._reader
+                    or inode != self._inode
+                    or (self._copied and self._copied != self._state())
+                ):
+                    self._reader = self._open(inode)
+                try:
+                    return self._reader.execute(query, values).fetchall()
+                except sqlite3.OperationalError:  # a writer may have died since it was opened
+                    self._reader = self._open(inode)
+                    return self._reader.execute(query, values).fetchall()
         except (OSError, sqlite3.Error) as error:
-            raise ModelError(
-                f"{self.path} cannot be read: {error}. Restore a copy, or move it away to drop the edits."
-            ) from error
+            raise self._unreadable(error) from error
+
+    def _open(self, inode: int) -> sqlite3.Connection:
+        self._close_reader()
+        state, reader, copied = self._state(), self._connect(), False
+        try:
+            is_old = _is_format_1(reader)
+        except sqlite3.Error:
+            reader.close()
+            if not self._undo.exists():
+                raise
+            reader, copied = self._rolled_back(), True
+            if state != self._state():  # the writer came back meanwhile
+                reader.close()
+                return self._open(inode)
+            is_old = _is_format_1(reader)
+        if is_old:
+            with closing(reader) as old:
+                reader, copied = _in_memory(), True
+                _fill(reader, (_row(*entry) for entry in read_edits(old)))
+        self._inode, self._copied, self._copied_format_1 = inode, state if copied else None, is_old
+        return reader
+
+    def _rolled_back(self) -> sqlite3.Connection:
+        """A writer died in a commit, and this process may not undo it where it lies. It undoes a copy."""
+        memory = _in_memory()
+        with TemporaryDirectory(prefix="tsqa-") as folder:
+            for path in (self.path, self._undo):
+                shutil.copyfile(path, Path(folder, path.name))
+            with closing(sqlite3.connect(Path(folder, JOURNAL))) as copy:
+                copy.execute("SELECT * FROM sqlite_master").fetchall()
+                copy.backup(memory)
+        return memory
+
+    def _state(self) -> object:
+        statuses = [path.stat() for path in (self.path, self._undo) if path.exists()]
+        return [(status.st_ino, status.st_mtime_ns, status.st_size) for status in statuses]
+
+    def _change(self, row: tuple[Any, ...]) -> Change:
+        fact_id, before, after = row[4:]
+        try:
+            return Change(fact_id, before and restored(before), after and restored(after))
+        except (ValueError, TypeError, AttributeError) as error:
+            raise self._unreadable(f"edit {row[0]} is damaged") from error
+
+    def _unreadable(self, cause: object) -> ModelError:
+        if isinstance(cause, OSError) or self._undo.exists():
+            fix = "Start tsqa once where it may read and write the directory; no edit is lost."
+        else:
+            fix = "Restore a copy, or move it away to drop the edits."
+        return ModelError(f"{self.path} cannot be read: {cause}. {fix}")
 
     def _close_reader(self) -> None:
         if self._reader is not None:
@@ -112,3 +190,22 @@ class Journal:
 
     def __del__(self) -> None:
         self._close_reader()
+
+
+def _row(number: int | None, token: str, made: str, author: str | None, change: Change) -> tuple[Any, ...]:
+    statements = (side and orjson.dumps(side, default=list).decode() for side in change[1:])
+    return number, token, made, author, change.fact_id, *statements
+
+
+def _fill(connection: sqlite3.Connection, rows: Iterable[tuple[Any, ...]]) -> None:
+    with connection:
+        connection.execute(_SCHEMA)
+        connection.executemany(_INSERT, rows)
+
+
+def _in_memory() -> sqlite3.Connection:
+    return sqlite3.connect(":memory:", check_same_thread=False)
+
+
+def _is_format_1(connection: sqlite3.Connection) -> bool:
+    return bool(connection.execute("SELECT 1 FROM sqlite_master WHERE name = 'edits'").fetchall())

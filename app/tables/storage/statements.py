@@ -2,10 +2,13 @@
 
 from collections.abc import Sequence
 from math import isnan
-from typing import Any, NamedTuple
+from typing import NamedTuple
+
+import orjson
 
 from app.tables.facts import Facts, Row
 from app.tables.table import BLANK, Column, Type
+from app.tables.time import Period
 
 
 class Cell(NamedTuple):
@@ -36,7 +39,16 @@ class Change(NamedTuple):
     after: Statement | None
 
 
+class Entry(NamedTuple):
+    number: int
+    token: str  # shared by the edits of one request
+    made: str
+    author: str | None
+    change: Change
+
+
 SIDES = ("subject", "object")
+START, END = slice(0, 2), slice(2, 4)  # of a statement's times
 
 
 def column_names(facts: Facts, table: int) -> list[str]:
@@ -81,9 +93,24 @@ def says_the_same(one: Statement, other: Statement, ignoring: Sequence[str] = ()
     )
 
 
-def restored(stored: list[Any]) -> Statement:
-    """From the lists that JSON makes of it."""
-    table, relation_id, kind, cells, times, alone = stored
-    return Statement(
-        table, relation_id, kind, {name: Cell(*cell) for name, cell in cells.items()}, times, alone
-    )
+def restored(json: str) -> Statement:
+    table, relation_id, kind, cells, times, alone = orjson.loads(json)
+    return Statement(table, relation_id, kind, {n: Cell(*cell) for n, cell in cells.items()}, times, alone)
+
+
+def corrected(current: Statement, before: Statement, after: Statement) -> Statement:
+    """`current` with what an edit changed, and nothing else: the source may have moved on since."""
+    if current.cells == before.cells and current.times == before.times:
+        return after
+    cells = {
+        name: cell for name, cell in current.cells.items() if name in after.cells or name not in before.cells
+    }
+    cells |= {name: cell for name, cell in after.cells.items() if cell != before.cells.get(name)}
+    ends = [(after if after.times[end] != before.times[end] else current).times[end] for end in (START, END)]
+    return after._replace(cells=cells, times=[*ends[0], *ends[1]])
+
+
+def completed(added: Statement, source: Statement) -> Statement:
+    """`added`, with what it left blank or open filled in by the source's row for the same fact."""
+    is_closed = Period(*added.times[END]).dated
+    return added._replace(cells=source.cells | added.cells, times=(added if is_closed else source).times)

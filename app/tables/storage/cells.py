@@ -1,0 +1,152 @@
+"""The cells and dates of an edit, read as those of a table are."""
+
+from collections.abc import Collection, Mapping
+from math import isnan
+from typing import Any
+
+from app.errors import InputError
+from app.tables.date_cells import cells_of, read_cell
+from app.tables.identity import LONGEST_NAME, cell_key, name_key, row_key, tidy
+from app.tables.importing.amounts import has_decimal_comma, number_inside, read_amount
+from app.tables.importing.spans import Style, read_span
+from app.tables.storage.statements import END, SIDES, START, Cell, Statement, meaning
+from app.tables.table import Column, Kind, Table, Type
+from app.tables.time import ONGOING, UNKNOWN, Interval, Period
+
+Ends = dict[str, Period | None]  # "start" and "end", if they were given; None where they say nothing
+
+_SAMPLE = 200
+_FLAGS = dict.fromkeys(("yes", "y", "true", "1", "✓", "✔"), 1.0)
+_FLAGS |= dict.fromkeys(("no", "n", "false", "0", "✗", "✘"), 0.0)
+_LIKE_THIS = "Write a date like 2009, 2009-01 or 2009-01-20."
+
+
+def checked_text(name: str | None, role: str) -> str:
+    if name is None or len(name) > LONGEST_NAME or not tidy(name):
+        raise InputError(f"A fact's {role} needs a name of 1 to {LONGEST_NAME} characters.")
+    if any("\ud800" <= character <= "\udfff" for character in name):
+        raise InputError(f"The {role} {name!r} is not valid Unicode.")
+    return name
+
+
+def value_cell(text: str, column: Column, zone: str | None) -> Cell | None:
+    """Of a column of numbers or times."""
+    text = tidy(checked_text(text, column.name))
+    if column.type is Type.TIME:
+        start, end = _read_span(text, column, zone)
+        times = start and [*(UNKNOWN if start == ONGOING else start), *(end or start)]
+        return Cell(text, column.type, times=times) if times else None
+    comma = has_decimal_comma(column.spellings[:_SAMPLE])
+    amount = read_amount(text, comma) or read_amount(text, not comma)
+    if amount is None:
+        raise InputError(f"{column.name}: {text!r} is not a number.")
+    number, unit = amount
+    if unit and column.unit and unit.lower().rstrip("s.") != column.unit.lower().rstrip("s."):
+        raise InputError(f"{column.name}: {text!r} is not in the column's unit, {column.unit}.")
+    return Cell(text, column.type, number=number)
+
+
+def number_in(name: str, column: Column) -> float | None:
+    if column.type is Type.FLAG:
+        if name.lower() not in _FLAGS:
+            raise InputError(f"{column.name}: {name!r} is neither yes nor no.")
+        return _FLAGS[name.lower()]
+    return None if column.numbers is None or isnan(number := number_inside(name)) else number
+
+
+def read_field(text: str | None, field: str, zone: str | None) -> Period | None:
+    try:
+        return read_cell(text or "", zone=zone)
+    except ValueError as error:
+        raise InputError(f"{field}: {error}. {_LIKE_THIS}") from error
+
+
+def read_ends(
+    table: Table | None,
+    given: Mapping[str, Any],
+    texts: Mapping[str, str | None],
+    which: str,
+    zone: str | None,
+) -> Ends:
+    """From the fields `start` and `end`, and from the cells of the columns that hold them."""
+    ends: Ends = {}
+    for side, column in _date_columns(table).items():
+        if column.name in texts:
+            ends[side], closing = _read_span(texts[column.name] or "", column, zone)
+            if closing:
+                ends["end"] = closing
+            elif side == "start" and _holds_ranges(column):
+                ends["end"] = ends[side]
+    for side in {"start", "end"} & given.keys():
+        period = read_field(given[side], f"{which}, {side}", zone)
+        if ends.setdefault(side, period) != period:
+            raise InputError(f"{which} has one {side} in `{side}` and another among its cells.")
+    if ends.get("start") == ONGOING:
+        raise InputError(f"{which}, start: {given.get('start', 'present')!r} is not a date.")
+    check_order(ends, which)
+    return ends
+
+
+def check_order(ends: Ends, which: str) -> None:
+    start, end = ends.get("start"), ends.get("end")
+    if start and end and start.first > end.last:
+        raise InputError(f"{which} would end ({end.iso()}) before it starts ({start.iso()}).")
+
+
+def date_columns(table: Table) -> list[str]:
+    return [column.name for column in _date_columns(table).values()]
+
+
+def with_times(
+    statement: Statement, table: Table | None, times: list[int], spare: Collection[str] = ()
+) -> Statement:
+    """Also writes them into the columns that a row's dates come from, but for those to `spare`."""
+    cells: dict[str, Cell | None] = {**statement.cells}
+    start, end = interval = Interval.of(times)
+    opening, closing = cells_of(interval, Kind(statement.kind))
+    for side, column in _date_columns(table).items():
+        if side == "end":
+            part, text, bounds = END, closing, [*(UNKNOWN if end == ONGOING else end), *end]
+        elif table and table.end_column is None and _holds_ranges(column) and start != end:
+            part, text, bounds = slice(None), f"{opening or '?'} to {closing or 'present'}", times
+        else:
+            part, text, bounds = slice(None) if _holds_ranges(column) else START, opening, [*start, *start]
+        if column.name not in spare and statement.times[part] != times[part]:
+            cells[column.name] = Cell(text, Type.TIME, times=bounds) if text else None
+    return statement._replace(cells={name: cell for name, cell in cells.items() if cell}, times=times)
+
+
+def content_key(statement: Statement) -> int:
+    """What a new fact's id is made of. For a bare triple it is the id that a build would give."""
+    names = [statement.table]
+    if statement.relation_id is not None:
+        names = [
+            statement.cells["subject"].id or "",
+            statement.relation_id,
+            statement.cells["object"].id or "",
+        ]
+    further = {
+        n: cell for n, cell in statement.cells.items() if statement.relation_id is None or n not in SIDES
+    }
+    content = sum(cell_key(name, str(meaning(cell))) for name, cell in further.items())
+    return row_key(map(name_key, names), statement.times) ^ content % 2**64
+
+
+def _date_columns(table: Table | None) -> dict[str, Column]:
+    if table is None:
+        return {}
+    places = {"start": table.start_column, "end": table.end_column}
+    columns = {side: table.columns[place] for side, place in places.items() if place is not None}
+    return {side: column for side, column in columns.items() if column.times is not None}
+
+
+def _holds_ranges(column: Column) -> bool:
+    assert column.times is not None
+    return bool((column.times[:_SAMPLE, START] != column.times[:_SAMPLE, END]).any())
+
+
+def _read_span(text: str, column: Column, zone: str | None) -> tuple[Period | None, Period | None]:
+    try:
+        return read_span(text, Style(zone=zone, yearless=column.yearless))
+    except ValueError as error:
+        raise InputError(f"{column.name}: {error}. {_LIKE_THIS}") from error
