@@ -4,21 +4,19 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import date
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from app.pipeline import Pipeline
-from app.answering.query import FixedMention, Query
+from app.answering.query import MIN_CONFIDENCE, FixedMention, Query, now, read_moment
 from app.errors import InputError
 from app.tables.building import Options, build
-from app.tables.spelling import read_date
 from app.settings import Settings
 from training.questions import LabelledQuestion, read_questions
 
 Mode = Literal["auto", "embedding"]
 
-_BATCH = 256
+_BATCH, _MOST_ANSWERS = 256, 1000
 _DATE = re.compile(r"-?\d{1,4}(-\d\d){0,2}")
 _YEARS = re.compile(r"P(?:(\d+)Y)?")
 
@@ -31,21 +29,21 @@ class Mark(NamedTuple):
 
 
 def query_of(
-    question: LabelledQuestion, mode: Mode = "auto", entities_given: bool = False, limit: int = 1000
+    question: LabelledQuestion, mode: Mode = "auto", entities_given: bool = False, min_confidence: float = MIN_CONFIDENCE
 ) -> Query:
     try:
-        as_of = read_date(question.as_of, None).last if question.as_of else date.today().toordinal()
+        as_of = read_moment(question.as_of) if question.as_of else now()
     except ValueError as error:
         raise InputError(f'The as_of of "{question.text}" is not a date: {error}') from error
     entities = tuple(map(FixedMention, question.entity_ids)) if entities_given else ()
-    return Query(question.text, as_of, mode, entities, limit)
+    return Query(question.text, as_of, mode, entities, _MOST_ANSWERS, min_confidence=min_confidence)
 
 
 def comparable(value: str, id: str | None, answer_type: str | None, gold: Sequence[str]) -> str:
     """An answer as the gold list would have it: by id or label, a date cut short, a duration in years."""
     if id is not None:
         return id if id in gold else value
-    if _DATE.fullmatch(start := value.partition("/")[0]) and answer_type != "count":
+    if _DATE.fullmatch(start := value.partition("/")[0]) and answer_type not in ("count", "number"):
         cuts = (start[: len(expected.zfill(4))] == expected.zfill(4) for expected in gold)
         return next((expected for expected, same in zip(gold, cuts, strict=True) if same), start)
     years = _YEARS.match(value) if answer_type == "duration" and value not in gold else None
@@ -95,11 +93,12 @@ def evaluate(
     questions: Sequence[LabelledQuestion],
     mode: Mode = "auto",
     entities_given: bool = False,
+    min_confidence: float = MIN_CONFIDENCE,
 ) -> dict[str, Scores]:
     """By question type, with "all" first."""
     by_type: dict[str, Scores] = defaultdict(Scores)
     overall = Scores()
-    queries = [query_of(question, mode, entities_given) for question in questions]
+    queries = [query_of(question, mode, entities_given, min_confidence) for question in questions]
     for question, reply in zip(questions, replies_to(pipeline, queries), strict=True):
         result = mark(question, reply)
         for scores in (overall, by_type[question.type]):

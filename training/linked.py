@@ -5,11 +5,10 @@ from contextlib import suppress
 
 from tqdm import tqdm
 
-from app.answering.grounding.choice import choose
 from app.answering.guessing import masked_question
+from app.answering.verdict import Verdict
 from app.pipeline import Pipeline
-from app.errors import NotUnderstood
-from app.embeddings.graph import Graph
+from app.tables.facts import Facts
 from app.tables.spelling import read_date
 from app.tables.time import Period
 from training.embeddings import Example
@@ -21,18 +20,16 @@ def linked_examples(pipeline: Pipeline, questions: Sequence[LabelledQuestion]) -
     """The linker finds the entities, unless a question gives them. An unreadable question is left out."""
     examples: list[Example] = []
     for question in tqdm(questions, "linking", mininterval=5):
-        with suppress(NotUnderstood):
-            words = pipeline.mask(query := query_of(question, entities_given=True))
-            (parse,) = pipeline.parser.parse([tuple(word.text for word in words)])
-            scene = pipeline.scene(query, words, parse)
-            examples.append((masked_question(scene, choose(scene)), list(_answers(question, pipeline.graph))))
+        (verdict,) = pipeline.read([query_of(question, entities_given=True)])
+        if isinstance(verdict, Verdict):
+            examples.append((masked_question(verdict), list(_answers(question, pipeline.facts))))
     return examples
 
 
-def _answers(question: LabelledQuestion, graph: Graph) -> Iterator[int | Period]:
+def _answers(question: LabelledQuestion, facts: Facts) -> Iterator[int | Period]:
     for answer in question.answers:
-        if question.answer_type != "time" and (entities := graph.entities_called(answer)):
+        if question.answer_type != "time" and (entities := facts.entities_called(answer)):
             yield from entities
         elif question.answer_type in ("time", ""):
             with suppress(ValueError):
-                yield read_date(answer, None)
+                yield read_date(answer)

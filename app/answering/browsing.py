@@ -1,94 +1,94 @@
-"""What helps someone find their way round a graph: descriptions, name completion and example questions."""
+"""What helps someone find their way round the tables: descriptions, name completion and example questions."""
 
-from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from datetime import date
 from heapq import nlargest
-from itertools import count, islice
-from operator import itemgetter
+from itertools import islice, zip_longest
 from typing import Any
 
 import numpy as np
 
-from app.answering.phrasing import as_verb
+from app.algebra.phrasing import as_verb
 from app.answering.query import Query
-from app.embeddings.graph import OBJECT, RELATION, Graph
 from app.language.linking import Linker
+from app.language.tokens import split_words
 from app.language.words import content_words, spelling
+from app.tables.describing import describe_fact
+from app.tables.facts import LINKS_PER_TABLE, Facts, Row
+from app.tables.table import BLANK, Table, Type
 
-_MOST_NAMES, _MOST_FACTS = 5000, 20_000
-_MOST_EXAMPLES = 6
+_MOST_NAMES, _MOST_TABLES, _MOST_EXAMPLES = 5000, 8, 6
 
 
-def described(graph: Graph, entity: int) -> dict[str, str]:
+def described(facts: Facts, entity: int) -> dict[str, str]:
     """The description is one of the entity's facts, to tell it from its namesakes."""
-    links, numbers = graph.edges(entity)
+    links, rows = facts.edges(entity)
     description = "no facts"
-    if len(numbers):
-        commonest = np.bincount(links).argmax()
-        fact = graph.describe_fact(numbers[links == commonest][-1].item())
+    if len(rows):
+        commonest = int(np.bincount(links).argmax())
+        fact = describe_fact(facts, Row(commonest // LINKS_PER_TABLE, rows[links == commonest][-1].item()))
         years = "–".join(dict.fromkeys(_year(fact[end]) for end in ("start", "end") if fact[end]))
-        what = (
-            f"{fact['subject']}, {fact['relation']}"
-            if commonest % 2
-            else f"{fact['relation']}: {fact['object']}"
-        )
+        is_subject = fact["subject"] == facts.labels[entity]
+        what = f"{fact['relation']}: {fact['object']}" if is_subject else f"{fact['subject']}, {fact['relation']}"
         description = f"{what} ({years})" if years else what
-    return {"id": graph.entity_ids[entity], "label": graph.labels[entity], "description": description}
+    return {"id": facts.entity_ids[entity], "label": facts.labels[entity], "description": description}
 
 
 def completions(linker: Linker, text: str, limit: int) -> list[int]:
     """Entities with a name that has the words of `text`, the last of which may be unfinished."""
-    names = linker.names
+    index = linker.index
     *whole, begun = content_words(text)[:12] or [""]
     if not begun:
         return []
-    shelves = (
-        [names.by_word.get(whole[-1], [])]
-        if whole
-        else (v for w, v in names.by_word.items() if w.startswith(begun))
-    )
+    shelves = [index.by_word.get(whole[-1], ())] if whole else (v for w, v in index.by_word.items() if w.startswith(begun))
+    names = (index.names[number] for number in islice((n for shelf in shelves for n in shelf), _MOST_NAMES))
     fitting = {
         name.entity
-        for name in islice((name for shelf in shelves for name in shelf), _MOST_NAMES)
+        for name in names
         if all(word in name.words for word in whole) and any(word.startswith(begun) for word in name.words)
     }
-    linked = [] if fitting else [entity for group in linker.link(text) for entity in group.entities]
-    exact = names.spelled.get(spelling(text), [])
-    return list(dict.fromkeys([*exact, *nlargest(limit, sorted(fitting), key=names.graph.degree), *linked]))[
-        :limit
-    ]
+    if not fitting:  # a typo, or another form of the name
+        words = split_words(text)[:12]
+        candidates = linker.link(words, linker.matches(words)).get((0, len(words)), ())
+        fitting = {entity for candidate in candidates for entity in candidate.entities}
+    exact = [index.names[number].entity for number in index.spelled.get(spelling(text), ())]
+    return list(dict.fromkeys([*exact, *nlargest(limit, sorted(fitting), key=index.facts.degree)]))[:limit]
 
 
-def example_questions(graph: Graph, answer: Callable[[Sequence[Query]], list[dict[str, Any]]]) -> list[str]:
-    """Questions made from the graph's own facts, and kept only if they get an answer."""
-    questions = list(_drafts(graph))
-    replies = answer([Query(question, date.today().toordinal(), limit=1) for question in questions])
-    answered = [
-        question for question, reply in zip(questions, replies, strict=True) if 0 < reply["total"] <= 10
-    ]
-    return answered[:_MOST_EXAMPLES]
+def example_questions(facts: Facts, answer: Callable[[Sequence[Query]], list[dict[str, Any]]]) -> list[str]:
+    """Questions made from the tables' own rows, and kept only if they get an answer."""
+    largest = nlargest(_MOST_TABLES, range(len(facts.tables)), key=lambda table: len(facts.tables[table].rows))
+    drafts = [list(_drafts(facts, table)) for table in largest if len(facts.tables[table].rows)]
+    turns = zip_longest(*(own[at % len(own) :] + own[: at % len(own)] for at, own in enumerate(filter(None, drafts))))
+    questions = [question for turn in turns for question in turn if question][: 4 * _MOST_EXAMPLES]
+    replies = answer([Query(question, date.today(), limit=1) for question in questions])
+    return [q for q, reply in zip(questions, replies, strict=True) if 0 < reply["total"] <= 10][:_MOST_EXAMPLES]
 
 
-def _drafts(graph: Graph) -> Iterator[str]:
-    """A few for each of the busiest objects of the largest relations, each of another kind."""
-    numbers = graph.fact_numbers()
-    numbers = numbers[:: len(numbers) // _MOST_FACTS + 1]
-    facts = graph.facts(numbers)
-    busiest = Counter(map(tuple, facts[:, [RELATION, OBJECT]].tolist())).most_common(200)
-    # Each relation gets its turn before any has a second.
-    turn_of: dict[int, Iterator[int]] = defaultdict(count)
-    turns = [(next(turn_of[relation]), relation, target) for (relation, target), _ in busiest]
-    for position, (_, relation, target) in enumerate(sorted(turns, key=itemgetter(0))[: 3 * _MOST_EXAMPLES]):
-        own = numbers[(facts[:, RELATION] == relation) & (facts[:, OBJECT] == target)]
-        fact = graph.describe_fact(own[len(own) * 3 // 4].item())
-        holder, name, year = fact["subject"], fact["object"], _year(fact["start"] or "")
-        verb = as_verb(fact["relation"])
-        if verb is None:
-            yield f"When was the last “{fact['relation']}” between {holder} and {name}?"
-        else:
-            endings = [f"before {holder}", f"in {year}", "first", f"after {holder}", "most recently"]
-            yield f"Who {verb} {name} {endings[position % len(endings)]}?"
+def _drafts(facts: Facts, number: int) -> Iterator[str]:
+    table = facts.tables[number]
+    row = Row(number, _busy_row(table))
+    fact = describe_fact(facts, row)
+    subject, name, year = fact["subject"], fact["object"], _year(fact["start"] or "")
+    if table.relation_id is None:
+        for place, column in enumerate(table.columns):
+            if place != table.subject and column.type in (Type.NAME, Type.NUMBER) and facts.cell(row, place):
+                header = column.name.replace("_", " ").lower()
+                yield f"What was the {header} of {subject}{f' in {year}' * bool(year)}?"
+                if column.type is Type.NUMBER:
+                    yield f"Which {table.columns[table.subject].name.lower()} has the highest {header}?"
+                else:
+                    yield f"Which {header} comes up most often?"
+    elif verb := as_verb(table.name):
+        for ending in (f"before {subject}", f"in {year}", "first", f"after {subject}", "most recently"):
+            yield f"Who {verb} {name} {ending}?"
+
+
+def _busy_row(table: Table) -> int:
+    """A late row of the commonest object, so that there is something before it and after it."""
+    cells = table.columns[min(1, len(table.columns) - 1)].cells[table.rows]
+    own = table.rows[cells == np.bincount(cells - BLANK).argmax() + BLANK]
+    return own[len(own) * 3 // 4].item()
 
 
 def _year(iso: str) -> str:

@@ -5,139 +5,115 @@ from typing import Any
 import numpy as np
 
 from app.answering.browsing import described
-from app.embeddings.estimate import Estimate
-from app.answering.grounding.choice import Choice, Chosen
-from app.answering.grounding.outlines import phrases_of
-from app.answering.grounding.scene import Phrase, Scene
-from app.answering.guessing import UNTRAINED, masked_question
-from app.answering.reading import Pattern
+from app.answering.guessing import UNTRAINED, linked_mentions, masked_question
 from app.answering.replies import Reply
-from app.embeddings.graph import OBJECT, START_FIRST, SUBJECT, Graph, Ints, Side
-from app.tables.time import Period
-from app.model.labels import Role
+from app.answering.verdict import Verdict
+from app.embeddings.estimate import Estimate
+from app.language.mentions import Mention
+from app.tables.describing import describe_fact, iso
+from app.tables.facts import LINKS_PER_TABLE, Facts, Row, link_of
+from app.tables.table import BLANK, Ints
+from app.tables.time import START_FIRST, Period
 
 _MOST_ALTERNATIVES, _MOST_CANDIDATES, _MOST_BARS = 8, 10, 200
 
 
-def explanation(scene: Scene, choice: Choice, reply: Reply, estimate: Estimate | None) -> dict[str, Any]:
-    if isinstance(choice, Chosen):
-        linked = {mention.phrase: mention.slot.entities for mention in choice.draft.mentions}
-    else:
-        phrases = phrases_of(scene, scene.parse.frames[0])
-        linked = {phrase: () for role, same in phrases.items() for phrase in same if role is not Role.NTH}
-    entities = [entity for same in linked.values() for entity in same]
-    if not isinstance(choice, Chosen):
-        entities = [e for phrase in linked for group in scene.groups(phrase)[:1] for e in group.entities[:5]]
+def explanation(verdict: Verdict, reply: Reply, estimate: Estimate | None) -> dict[str, Any]:
+    names = [(mention, entities) for mention, entities in linked_mentions(verdict) if entities]
     return {
-        "mentions": [
-            _mention(scene, phrase, linked[phrase]) for phrase in sorted(linked, key=lambda p: p.places)
-        ],
-        "masked": masked_question(scene, choice).text,
-        "subgraph": _subgraph(scene, entities, choice, reply),
-        "estimated_time": _estimated_time(scene, choice, reply, estimate),
-        "candidates": _candidates(scene.graph, estimate),
+        "mentions": [_mention(verdict, *name) for name in names],
+        "masked": masked_question(verdict).text,
+        "subgraph": _subgraph(verdict, [entity for _, entities in names for entity in entities], reply),
+        "estimated_time": _estimated_time(verdict, reply, estimate),
+        "candidates": _candidates(verdict.scene.facts, estimate),
     }
 
 
-def _mention(scene: Scene, phrase: Phrase, entities: tuple[int, ...]) -> dict[str, Any]:
-    candidates = [entity for group in scene.linker.link(scene.text(phrase)) for entity in group.entities]
+def _mention(verdict: Verdict, mention: Mention, entities: tuple[int, ...]) -> dict[str, Any]:
+    scene, uses = verdict.scene, verdict.reading.sketch.uses if verdict.reading else []
+    candidates = dict.fromkeys(entity for candidate in mention.candidates for entity in candidate.entities)
     others = [entity for entity in candidates if (entity,) != entities][:_MOST_ALTERNATIVES]
+    start, end = scene.question.place(mention.span)
     return {
-        "text": scene.text(phrase),
-        "start": scene.words[phrase.places[0]].start,
-        "end": scene.words[phrase.places[-1]].end,
-        "role": phrase.role.name.lower(),
-        "entity": described(scene.graph, entities[0]) if entities else None,
+        "text": scene.question.quote(mention.span),
+        "start": start,
+        "end": end,
+        "role": next((use.role for use in uses if scene.mentions[use.mention] is mention), "unused"),
+        "entity": described(scene.facts, entities[0]),
         "entities": len(entities),
-        "alternatives": [described(scene.graph, entity) for entity in others],
+        "alternatives": [described(scene.facts, entity) for entity in others],
     }
 
 
-def _subgraph(scene: Scene, entities: list[int], choice: Choice, reply: Reply) -> dict[str, Any]:
-    graph = scene.graph
-    edges = [scene.neighbourhood.edges_of(entity)[1] for entity in entities]
-    numbers = np.unique(np.concatenate(edges)) if edges else np.empty(0, dtype=np.int32)
-    evidence = {row["id"]: row for answer in reversed(reply["answers"]) for row in answer["evidence"]}
-    shown = list(evidence.values())[-_MOST_BARS:]
-    around = (
-        _context(scene, choice.draft.reading.main, choice.draft.reading.side)
-        if isinstance(choice, Chosen)
-        else numbers
-    )
-    if isinstance(choice, Chosen) and (centre := _centre(graph, choice, reply)) is not None:
-        around = around[np.abs(graph.facts(around)[:, START_FIRST] - np.int64(centre)).argsort(kind="stable")]
-    rows = (
-        graph.describe_fact(number) | {"role": None} for number in around[: _MOST_BARS - len(shown)].tolist()
-    )
+def _subgraph(verdict: Verdict, entities: list[int], reply: Reply) -> dict[str, Any]:
+    facts, neighbourhood = verdict.scene.facts, verdict.scene.neighbourhood
+    links, rows = np.hstack([np.empty((2, 0), np.int32), *map(neighbourhood.edges_of, entities)])
+    tables = links // LINKS_PER_TABLE
+    around = {table: np.unique(rows[tables == table]) for table in np.unique(tables).tolist()}
+    cells = [c.cells[own] for table, own in around.items() for c in facts.tables[table].columns if c.holds_entities]
+    evidence = {fact["id"]: fact for answer in reply["answers"] for fact in answer["evidence"]}
+    shown = sorted(evidence.values(), key=lambda fact: fact["role"] == "answer")[:_MOST_BARS]
+    beside = (describe_fact(facts, row) | {"role": None} for row in _beside(verdict, around)[: _MOST_BARS - len(shown)])
     return {
         "hops": 1,
-        "entities": int(np.count_nonzero(np.bincount(graph.facts(numbers)[:, [SUBJECT, OBJECT]].ravel()))),
-        "facts": len(numbers),
-        "cached": scene.neighbourhood.cached,
-        "timeline": shown + [row for row in rows if row["id"] not in evidence],
+        "entities": len(np.setdiff1d(np.concatenate([[BLANK], *cells]), [BLANK])),
+        "facts": sum(map(len, around.values())),
+        "cached": neighbourhood.cached,
+        "timeline": sorted(shown, key=lambda fact: fact["role"] != "answer") + [f for f in beside if f["id"] not in evidence],
     }
 
 
-def _context(scene: Scene, main: Pattern, asked: Side) -> Ints:
-    """The facts that the answer was chosen from, or that stand beside it."""
-    for side in (asked.other, asked):
-        if slot := main.slot(side):
-            return scene.neighbourhood.fact_numbers(slot.entities, main.relation, side)
-    return scene.graph.fact_numbers(main.relation)
+def _beside(verdict: Verdict, around: dict[int, Ints]) -> list[Row]:
+    """The rows that the answer was chosen from, or that stand beside it, nearest first."""
+    scene, reading = verdict.scene, verdict.reading
+    if reading is None:
+        return [Row(table, row) for table, rows in around.items() for row in rows[:_MOST_BARS].tolist()]
+    number = reading.sketch.table
+    table, fields = scene.facts.tables[number], scene.catalogue.profiles[number].fields
+    named = [
+        scene.neighbourhood.rows(verdict.entities_of(use), link_of(number, fields[use.field].column or 0))
+        for use in reading.sketch.uses
+        if use.role == "is"
+    ]
+    rows = max(named, key=len, default=table.rows)
+    if len(chosen := verdict.run.rows(reading.assembled.candidates).rows):
+        starts = table.times[:, START_FIRST]
+        rows = rows[abs(starts[rows] - starts[chosen[0] % len(starts)]).argsort(kind="stable")]
+    return [Row(number, row) for row in rows[:_MOST_BARS].tolist()]
 
 
-def _centre(graph: Graph, chosen: Chosen, reply: Reply) -> int | None:
-    for answer in reply["answers"][:1]:
-        for row in answer["evidence"][:1]:
-            if (number := graph.fact_number(row["id"])) is not None:
-                return graph.fact(number)[START_FIRST]
-    date = chosen.draft.reading.date
-    return date.first if date else None
-
-
-def _estimated_time(
-    scene: Scene, choice: Choice, reply: Reply, estimate: Estimate | None
-) -> dict[str, Any] | None:
-    times = estimate.times if estimate else ()
-    outcome = choice.draft.outcome if isinstance(choice, Chosen) and reply["status"] != "estimated" else None
-    dates = [word.date for word in scene.words if word.date]
-    evidence = [row for answer in reply["answers"][:1] for row in answer["evidence"]]
+def _estimated_time(verdict: Verdict, reply: Reply, estimate: Estimate | None) -> dict[str, Any] | None:
+    times, facts = estimate.times if estimate else (), verdict.scene.facts
+    outcome = verdict.reading.outcome if verdict.reading and reply["status"] in ("answered", "no_fact") else None
+    evidence = [fact for answer in reply["answers"][:1] for fact in answer["evidence"]]
     if outcome and outcome.anchor:
-        source, start, end = "facts", *map(_iso, outcome.anchor)
-    elif dates:
-        source, start, end = "question", _ends(min(dates))[0], _ends(max(dates))[-1]
+        source, (start, end) = "facts", (iso(period, facts) if period.dated else None for period in outcome.anchor)
+    elif date := masked_question(verdict).date:
+        source, (start, end) = "question", _ends(date)
     elif outcome and evidence:
         source, start, end = "facts", evidence[0]["start"], evidence[0]["end"]
     elif times:
-        source, start, end = "embedding", _ends(times[0].value)[0], _ends(times[0].value)[-1]
+        source, (start, end) = "embedding", _ends(times[0].value)
     else:
         return None
     timestamps = [{"value": time.value.iso(), "probability": round(time.probability, 4)} for time in times]
     return {"start": start, "end": end, "source": source, "timestamps": timestamps}
 
 
-def _iso(period: Period) -> str | None:
-    return period.iso() if period.dated else None
+def _ends(period: Period) -> tuple[str, str]:
+    ends = period.iso().split("/")
+    return ends[0], ends[-1]
 
 
-def _ends(period: Period) -> list[str]:
-    return period.iso().split("/")
-
-
-def _candidates(graph: Graph, estimate: Estimate | None) -> dict[str, Any]:
+def _candidates(facts: Facts, estimate: Estimate | None) -> dict[str, Any]:
     if estimate is None:
         return {"entities": [], "timestamps": [], "message": UNTRAINED}
     return {
         "entities": [
-            {
-                "id": graph.entity_ids[c.value],
-                "label": graph.labels[c.value],
-                "score": round(c.probability, 4),
-            }
+            {"id": facts.entity_ids[c.value], "label": facts.labels[c.value], "score": round(c.probability, 4)}
             for c in estimate.entities[:_MOST_CANDIDATES]
         ],
         "timestamps": [
-            {"value": c.value.iso(), "score": round(c.probability, 4)}
-            for c in estimate.timestamps[:_MOST_CANDIDATES]
+            {"value": c.value.iso(), "score": round(c.probability, 4)} for c in estimate.timestamps[:_MOST_CANDIDATES]
         ],
     }

@@ -1,16 +1,21 @@
-"""The examples shown at /docs. They fit the demo graph, and a test holds them to it."""
+"""The examples shown at /docs. They fit the demo, and a test holds them to it."""
 
 from typing import Any
 
 QUESTION = "Who was the President of the United States before Barack Obama?"
 ASK = {"question": QUESTION}
 BATCH = {"questions": [ASK]}
+_ROWS = {"op": "all_rows", "table": "position held"}
+_HOLDERS = {"op": "where", "rows": _ROWS, "column": "object", "names": ["President of the United States"]}
+QUERY = {"program": {"op": "count", "of": {"op": "values_of", "rows": _HOLDERS, "field": "subject"}}}
 
 _OFFICE = {"relation": "position held", "object": "President of the United States"}
-_BUSH = {"id": "f4c6125e560f3b07b", "source_row": 44, "subject": "George W. Bush", **_OFFICE}
-_BUSH |= {"start": "2001-01-20", "end": "2009-01-20"}
-_OBAMA = {"id": "f96c65af0167f45fe", "source_row": 45, "subject": "Barack Obama", **_OFFICE}
-_OBAMA |= {"start": "2009-01-20", "end": "2017-01-20"}
+_BUSH: dict[str, Any] = {"id": "f4c6125e560f3b07b", "source_row": 44, "subject": "George W. Bush", **_OFFICE}
+_BUSH |= {"start": "2001-01-20", "end": "2009-01-20", "table": "position held"}
+_BUSH |= {"cells": {"subject": "George W. Bush", "object": _OFFICE["object"]}}
+_OBAMA: dict[str, Any] = {"id": "f96c65af0167f45fe", "source_row": 45, "subject": "Barack Obama", **_OFFICE}
+_OBAMA |= {"start": "2009-01-20", "end": "2017-01-20", "table": "position held"}
+_OBAMA |= {"cells": {"subject": "Barack Obama", "object": _OFFICE["object"]}}
 
 ENTITY = {
     "id": "Barack Obama",
@@ -27,6 +32,8 @@ REPLY: dict[str, Any] = {
     "status": "answered",
     "answer_type": "entity",
     "total": 1,
+    "confidence": 0.99,
+    "program": {"op": "values_of", "rows": {"op": "neighbour"}, "field": "subject"},
     "reading": "Who held the position President of the United States just before Barack Obama "
     "(2009-01-20 to 2017-01-20)",
     "answers": [{"value": "George W. Bush", "id": "George W. Bush", "score": 0.99, "evidence": _EVIDENCE}],
@@ -37,7 +44,7 @@ EXPLANATION = REPLY | {
             "text": "President of the United States",
             "start": 12,
             "end": 42,
-            "role": "target",
+            "role": "is",
             "entity": _PRESIDENT,
             "entities": 1,
             "alternatives": [],
@@ -46,7 +53,7 @@ EXPLANATION = REPLY | {
             "text": "Barack Obama",
             "start": 50,
             "end": 62,
-            "role": "anchor_holder",
+            "role": "anchor",
             "entity": ENTITY,
             "entities": 1,
             "alternatives": [],

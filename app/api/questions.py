@@ -5,12 +5,13 @@ from typing import Annotated
 from fastapi import Body, FastAPI, Query, Response
 from pydantic import Field
 
+from app.answering.query import now
 from app.api import examples
 from app.api.answerer import Answerer
 from app.api.json_route import json_response
 from app.api.problems import problems
 from app.api.replies import Entities, Examples, Explanation, Reply, Results
-from app.api.requests import AskBody, AskParameters, Closed
+from app.api.requests import AskBody, AskParameters, Closed, ProgramBody
 from app.settings import Settings
 
 
@@ -36,6 +37,12 @@ def add_question_routes(app: FastAPI, answerer: Answerer, settings: Settings) ->
         replies = await answerer.answer_all([question.query() for question in body.questions])
         return json_response(b'{"results":[%b]}' % b",".join(replies))
 
+    @app.post("/query", response_model=Reply, responses=problems(413, 422, 503), tags=["questions"])
+    async def run_program(body: Annotated[ProgramBody, Body(examples=[examples.QUERY])]) -> Response:
+        """Run a program, such as a reply's `program` or a suggestion's, and reply as `/ask` does."""
+        as_of = body.as_of or now()
+        return json_response(await answerer.look_up(lambda p: p.run(body.program, as_of, body.limit)))
+
     @app.get("/explain", response_model=Explanation, responses=problems(422, 503), tags=["questions"])
     async def explain(parameters: Annotated[Explain, Query()]) -> Response:
         """Answer one question and show each stage: names, neighbourhood, time and candidates."""
@@ -56,5 +63,5 @@ def add_question_routes(app: FastAPI, answerer: Answerer, settings: Settings) ->
 
     @app.get("/examples", response_model=Examples, responses=problems(503), tags=["questions"])
     async def example_questions() -> Response:
-        """Questions that the loaded graph can answer."""
+        """Questions that the loaded tables can answer."""
         return json_response(await answerer.look_up(lambda p: {"examples": p.examples()}))

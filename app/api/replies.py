@@ -4,10 +4,11 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from app.answering.evidence import Role
-from app.answering.outcome import AnswerType
+from app.algebra.fields import AnswerType
 from app.api import examples
 from app.api.fact_models import Fact
+
+Role = Literal["answer", "anchor", "filter"]
 
 
 def _shown_as(example: Any) -> ConfigDict:
@@ -37,15 +38,24 @@ class Option(Entity):
     text: str = Field(description="The mention. Send it back with `id`, as an item of `entities`.")
 
 
+class Suggestion(BaseModel):
+    reading: str
+    program: dict[str, Any] = Field(description="`POST /query` runs it.")
+
+
 class Reply(BaseModel):
     model_config = _shown_as(examples.REPLY)
     status: Literal["answered", "estimated", "no_fact", "ambiguous", "not_understood"]
     answer_type: AnswerType | None
     total: int = Field(description="How many answers there are, before `limit`.")
+    confidence: float = Field(description="The probability that the answer is right.")
     reading: str | None = Field(description="The question as it was understood.")
+    program: dict[str, Any] | None = Field(description="The reading, as `POST /query` takes it.")
+    unit: str | None = Field(default=None, description="Of a number.")
     answers: list[Answer]
     message: str | None = Field(default=None, description="Why there is no answer, or what is uncertain.")
     options: list[Option] = Field(default=[], description="The entities that an ambiguous name fits.")
+    suggestions: list[Suggestion] = Field(default=[], description="What a refused question may mean.")
 
 
 class Results(BaseModel):
@@ -56,7 +66,7 @@ class Mention(BaseModel):
     text: str
     start: int
     end: int
-    role: str = Field(description="Its place in the reading.")
+    role: str = Field(description="Its part in the reading.")
     entity: Entity | None
     entities: int = Field(description="How many entities it stands for.")
     alternatives: list[Entity]

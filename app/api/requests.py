@@ -1,19 +1,19 @@
 """What clients send. Unknown fields are refused: a misspelt `as_of` must not pass for today."""
 
 from contextlib import suppress
-from datetime import date
 from typing import Annotated, Literal
 
-from pydantic import BeforeValidator, Field, TypeAdapter, ValidationError
+from pydantic import Field, PlainValidator, TypeAdapter, ValidationError
 
-from app.answering.query import FixedMention, Query
+from app.algebra import Program
+from app.answering.query import MIN_CONFIDENCE, FixedMention, Moment, Query, now, read_moment
 from app.api.fact_models import Closed, Name
 
 MAX_ANSWERS = 10_000
 MAX_MENTIONS = 32
 
 # Left to itself, pydantic takes "0" for a Unix time.
-Day = Annotated[date, BeforeValidator(lambda text: date.fromisoformat(str(text)))]
+When = Annotated[Moment, PlainValidator(lambda text: read_moment(str(text)), json_schema_input_type=Moment)]
 
 
 class Choice(Closed):
@@ -23,13 +23,23 @@ class Choice(Closed):
     id: Name
 
 
-class Options(Closed):
+class Answering(Closed):
+    as_of: When | None = Field(default=None, description='The day, or the time, that "now" means.')
+    limit: int = Field(default=100, ge=1, le=MAX_ANSWERS, description="The most answers to return.")
+
+
+class ProgramBody(Answering):
+    program: Program
+
+
+class Options(Answering):
     question: str
     mode: Literal["auto", "embedding"] = Field(
         default="auto", description="`embedding` asks the trained model alone, not the facts."
     )
-    as_of: Day | None = Field(default=None, description='The day that "now" means; today by default.')
-    limit: int = Field(default=100, ge=1, le=MAX_ANSWERS, description="The most answers to return.")
+    min_confidence: float = Field(
+        default=MIN_CONFIDENCE, ge=0, le=1, description="Below it there is no answer. 0 gives the likeliest."
+    )
 
     def mentions(self) -> list[str | Choice]:
         raise NotImplementedError
@@ -38,8 +48,7 @@ class Options(Closed):
         fixed = (
             FixedMention(m) if isinstance(m, str) else FixedMention(m.id, m.text) for m in self.mentions()
         )
-        as_of = (self.as_of or date.today()).toordinal()
-        return Query(self.question, as_of, self.mode, tuple(fixed), self.limit, explain)
+        return Query(self.question, self.as_of or now(), self.mode, tuple(fixed), self.limit, explain, self.min_confidence)
 
 
 class AskBody(Options):

@@ -5,6 +5,8 @@ from typing import Annotated, Literal
 
 import typer
 
+from app.answering.query import MIN_CONFIDENCE
+
 
 def evaluate(
     model: Annotated[Path, typer.Argument(metavar="DIR", help="A model directory.")],
@@ -15,6 +17,9 @@ def evaluate(
     entities_given: Annotated[
         bool, typer.Option("--entities-given", help="Pass on the entities that FILE lists for each question.")
     ] = False,
+    min_confidence: Annotated[
+        float, typer.Option(min=0, max=1, help="Below it there is no answer. 0 gives the likeliest.")
+    ] = MIN_CONFIDENCE,
 ) -> None:
     """Print Hits@1, Hits@10, exact and wrong answers, by question type."""
     from app.answering.guessing import UNTRAINED
@@ -31,5 +36,5 @@ def evaluate(
     pipeline = Pipeline.open(model, Settings())
     if mode == "embedding" and pipeline.estimator is None:
         raise ModelError(UNTRAINED)
-    scores = evaluation.evaluate(pipeline, questions, mode, entities_given)
+    scores = evaluation.evaluate(pipeline, questions, mode, entities_given, min_confidence)
     typer.echo(printable(evaluation.table_of(scores, ranking=mode == "embedding")))

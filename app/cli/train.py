@@ -9,34 +9,35 @@ import typer
 
 
 class Part(StrEnum):
-    READER = "reader"
+    PARSER = "parser"
+    READER = "reader"  # the parser, as the first release called it
     EMBEDDINGS = "embeddings"
 
 
 def train(
     model: Annotated[Path, typer.Argument(metavar="DIR", help="A model directory.")],
     questions: Annotated[
-        Path | None, typer.Option(help="Questions with their answers. Else they are made from the graph.")
+        Path | None, typer.Option(help="Questions with their answers. Else they are made from the facts.")
     ] = None,
     only: Annotated[Part | None, typer.Option(help="Train just this part.")] = None,
     config: Annotated[Path | None, typer.Option(help="A TOML file of settings for the embeddings.")] = None,
     seed: Annotated[int | None, typer.Option(min=0, help="0 by default.")] = None,
 ) -> None:
-    """Add the embeddings; with --questions, also adapt the reader. After a kill, run it again to resume."""
+    """Add the embeddings; with --questions, also adapt the parser. After a kill, run it again to resume."""
     from app.errors import InputError
     from app.tables.storage.directory import ModelDirectory
     from app.settings import Settings
 
     directory, settings = ModelDirectory(model), Settings()
-    directory.graph()  # a bad directory is refused before torch is imported
-    if only is Part.READER and questions is None:
-        raise InputError("The reader learns from questions with answers. Give them with --questions.")
+    directory.facts()  # a bad directory is refused before torch is imported
+    if only in (Part.PARSER, Part.READER) and questions is None:
+        raise InputError("The parser learns from questions with answers. Give them with --questions.")
 
     from app.pipeline import Pipeline
-    from training.adaptation import adapt_reader
-    from training.embeddings import Config, train_embeddings
+        from training.embeddings import Config, train_embeddings
     from training.embeddings.run import accelerator_for
     from training.linked import linked_examples
+    from training.parser.adaptation import adapt_parser
     from training.questions import read_questions
 
     options = Config.read(config) if config else Config()
@@ -46,10 +47,10 @@ def train(
     if labelled and only is not Part.EMBEDDINGS:
         if processes.num_processes > 1:
             raise InputError(
-                "The reader trains in one process. Run --only reader first, then launch --only embeddings."
+                "The parser starts its own processes. Run --only parser first, then launch --only embeddings."
             )
-        adapt_reader(directory, labelled, settings, options.seed)
-    if only is not Part.READER:
+        adapt_parser(directory, labelled, settings, options.seed)
+    if only in (None, Part.EMBEDDINGS):
         examples = linked_examples(Pipeline.open(model, settings), labelled) if labelled else None
         train_embeddings(directory, examples, options, settings.device)
     if processes.is_main_process:

@@ -1,17 +1,8 @@
-"""How well a name fits a mention. Costs are in nats, like the reader's.
-
-Every word of the mention must be accounted for by the name, so an unknown name is never taken for a
-similar one. The name may have more words than the mention, at a cost that depends on which they are.
-"""
+"""How the words of a mention fit a name. The parser weighs these traits; nothing here is a score."""
 
 from typing import NamedTuple
 
-from app.language.names import Name, initials_of
-
-DERIVED, ACRONYM, TYPO = 0.25, 0.4, 0.8  # for each word
-ALL_WORDS, NO_MIDDLE, HEAD_OR_SURNAME, END_OF_HEAD, ANY_PART = 0.1, 0.5, 1.0, 1.6, 2.0
-OTHER_OFFICE = 5.0
-_EACH_MISSING = 0.3  # "Republican" is the Republican Party before it is the Democratic-Republican Party
+from app.language.names import Name
 
 # Leaving one of these out of a title names another office.
 QUALIFIERS = frozenset(
@@ -19,59 +10,66 @@ QUALIFIERS = frozenset(
     | {"former", "honorary", "lieutenant", "sub", "supporting", "women", "womens", "youth", "reserve"}
 )
 
-Forms = dict[str, float]  # the words of names that a word of the mention may be, each with its cost
-
 
 class Fit(NamedTuple):
-    cost: float
-    entity: int
-    # The mention leaves out the name's tail, as "senator" does, so its equals may be a class.
-    is_class: bool = False
-    # The head that the mention leaves out: "Acme" may mean "Director of Acme" in "who ran Acme".
-    unsaid_head: str = ""
-    corrected: bool = False
+    """The better of two fits compares greater."""
+
+    is_whole: bool = False
+    keeps_qualifiers: bool = True
+    has_head: bool = False  # "senator", of "Senator from Ohio"
+    has_end_of_head: bool = False  # a surname
+    has_opening: bool = False  # a first name
+    is_as_written: bool = False  # no other form of a word was needed
+    is_label: bool = True  # and not an alias
+    share: float = 0.0  # of the name's words
+    likeness: float = 1.0  # below 1 where only the meaning fits
+    is_corrected: bool = False
+    is_abbreviated: bool = False
 
 
-def fit_of(name: Name, forms: list[Forms], acronyms: list[str], cost: float) -> Fit | None:
-    """`forms` and `acronyms` have an item for each word of the mention."""
-    covered: set[int] = set()
-    corrected = False
-    for word_forms, acronym in zip(forms, acronyms, strict=True):
-        found = [(word_forms[w], at in covered, at) for at, w in enumerate(name.words) if w in word_forms]
-        if found:
-            word_cost, _, at = min(found)
-            cost += word_cost
-            corrected |= word_cost == TYPO
-            covered.add(at)
-        elif acronym and (run := _spelled_by(acronym, name)):
-            cost += ACRONYM
-            covered.update(run)
-        else:
-            return None
-    if min(covered) >= name.aside:
-        return None
-    missing = [name.words[at] for at in range(name.head) if at not in covered]
-    is_whole, has_tail, unsaid_head = len(covered) == len(name.words), name.head < len(name.words), ""
-    if is_whole:
-        cost += ALL_WORDS
-    elif not missing:
-        cost += HEAD_OR_SURNAME
-    elif name.head - 1 not in covered:
-        cost += ANY_PART + _EACH_MISSING * (len(missing) - 1) * (not has_tail)
-        unsaid_head = " ".join(missing) if has_tail else missing[-1]
-    elif has_tail:
-        cost += END_OF_HEAD
-    else:
-        cost += NO_MIDDLE if 0 in covered else HEAD_OR_SURNAME
-    if QUALIFIERS.intersection(missing):
-        cost += ANY_PART if unsaid_head else OTHER_OFFICE
-    return Fit(round(cost, 2), name.entity, has_tail and not is_whole, unsaid_head, corrected)
+WHOLE = Fit(True, True, True, True, True, True, share=1.0)
 
 
-def _spelled_by(acronym: str, name: Name) -> range:
-    """The words of `name` that `acronym` stands for."""
-    start = initials_of(name.words).find(acronym)
-    if start >= 0:
-        return range(start, start + len(acronym))
-    whole = initials_of(word for word in name.text.lower().split() if word != "the")
-    return range(len(name.words) if acronym == whole else 0)
+class Said(NamedTuple):
+    """The words of names that a mention's words may be."""
+
+    written: frozenset[str] = frozenset()
+    derived: frozenset[str] = frozenset()  # by stem or by a listed variant
+    corrected: frozenset[str] = frozenset()
+    abbreviated: frozenset[str] = frozenset()
+    initials: frozenset[str] = frozenset()
+
+    def joined(self, other: "Said") -> "Said":
+        return Said(*(ours | theirs for ours, theirs in zip(self, other, strict=True)))
+
+
+def fit_of(name: Name, said: Said, known: frozenset[str]) -> Fit:
+    """`known` is all the words of `said`."""
+    words, head = name.words, name.head
+    covered = [word in known for word in words]
+    by_initials = bool(said.initials) and not all(covered) and _cover_initials(words, covered, said.initials)
+    used = {word for word, is_covered in zip(words, covered, strict=True) if is_covered} - said.written
+    return Fit(
+        all(covered),
+        QUALIFIERS.isdisjoint(word for word, is_covered in zip(words[:head], covered, strict=False) if not is_covered),
+        all(covered[:head]),
+        covered[head - 1],
+        covered[0],
+        not used,
+        not name.is_alias,
+        sum(covered) / len(words),
+        1.0,
+        not used.isdisjoint(said.corrected),
+        by_initials or not used.isdisjoint(said.abbreviated),
+    )
+
+
+def _cover_initials(words: tuple[str, ...], covered: list[bool], acronyms: frozenset[str]) -> bool:
+    """An acronym that is no run of these initials counts the name's joiners too, and so is all of it."""
+    before, initials = sum(covered), "".join([word[0] for word in words])
+    for acronym in acronyms.difference(words):
+        if (start := initials.find(acronym)) >= 0:
+            covered[start : start + len(acronym)] = [True] * len(acronym)
+        elif not before:
+            covered[:] = [True] * len(words)
+    return sum(covered) > before

@@ -1,4 +1,4 @@
-"""Other ways to name a graph's entities, as `train --questions` learned them from answers."""
+"""Other ways to name the entities, as `train --questions` learned them from answers."""
 
 import json
 from dataclasses import dataclass, field
@@ -21,9 +21,7 @@ class LearnedNames:
             return cls()
         try:
             saved = json.loads((folder / FILE).read_bytes())
-            rewordings = [
-                Rewording(tuple(said), tuple(meant), cost) for said, meant, cost in saved["rewordings"]
-            ]
+            rewordings = [Rewording(tuple(said), tuple(meant)) for said, meant, *_ in saved["rewordings"]]
             return cls([(id, text) for id, text in saved["aliases"]], rewordings)
         except (OSError, ValueError, KeyError, TypeError) as error:
             raise ModelError(f"The learned names in {folder} are damaged: {error}") from error

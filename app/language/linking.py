@@ -1,150 +1,150 @@
-"""From the words of a mention to the entities that it may mean."""
+"""Finds the runs of a question's words that may be names, and the entities that each may mean."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
-from functools import lru_cache
+from collections.abc import Iterator, Sequence
+from heapq import nsmallest
 from typing import NamedTuple
 
-from rapidfuzz import fuzz
+from app.language.fit import WHOLE, Fit, Said, fit_of
+from app.language.lexicon import Lexicon
+from app.language.names import NameIndex
+from app.language.tokens import Word
+from app.language.variants import Variants
+from app.language.words import GRAMMAR, spelling, stem
 
-from app.embeddings.graph import Graph
-from app.language.fit import (
-    ALL_WORDS,
-    DERIVED,
-    HEAD_OR_SURNAME,
-    NO_MIDDLE,
-    OTHER_OFFICE,
-    TYPO,
-    Fit,
-    Forms,
-    fit_of,
-)
-from app.language.names import Name, NameIndex
-from app.language.variants import Variants, Words
-from app.language.words import content_words, spelling, stem
+Span = tuple[int, int]  # from one word up to, but not including, another
 
-_MIDDLE_NAME, _BESIDE_EXACT = 1.5, 1.5
-_REACH = 4.0  # how much worse than the best a candidate may be
-_MOST_NAMES, _MOST_NAMES_BESIDE_EXACT = 2000, 25
-_MAX_WORDS = 16
-_CACHED_MENTIONS = 10_000
-_HONORIFICS = frozenset(
-    {"mr", "mrs", "ms", "miss", "dr", "prof", "professor", "sir", "dame", "madame", "lord", "lady"}
-)
+_MAX_WORDS = 24
+_MOST_FITTED, _MOST_BESIDE_WHOLE, _LARGEST_CLASS = 80, 40, 600
+_MOST_GROUPS = 3
 
 
-class Group(NamedTuple):
-    """Entities that fit a mention in the same way. The last three fields are those of their Fit."""
-
-    cost: float
+class Candidate(NamedTuple):
     entities: tuple[int, ...]
-    is_class: bool = False
-    unsaid_head: str = ""
-    corrected: bool = False
+    fit: Fit
+    is_class: bool = False  # all of them are meant, as by "a senator"; otherwise one of these namesakes
+
+
+class Match(NamedTuple):
+    """The names that have all the words of a span."""
+
+    names: set[int]
+    said: Said
 
 
 class Linker:
-    def __init__(
-        self, names: NameIndex, variants: Variants, is_word: Callable[[str], bool], cache: bool = False
-    ) -> None:
-        self.names, self.variants, self.is_word = names, variants, is_word
-        self._remembered = lru_cache(_CACHED_MENTIONS * cache)(self._link)
+    def __init__(self, index: NameIndex, variants: Variants, lexicon: Lexicon) -> None:
+        self.index, self.variants, self.lexicon = index, variants, lexicon
 
-    def take_up(self, graph: Graph) -> None:
-        self.names.take_up(graph)
-        self._remembered.cache_clear()
+    def matches(self, words: Sequence[Word]) -> dict[Span, Match]:
+        """Every word of a span must be in the name, so an unknown name is never taken for a similar one."""
+        places = [place for place, word in enumerate(words) if word.key]
+        stems = [stem(words[place].key) for place in places]
+        steps = [list(self._steps(words[place], stems[at:])) for at, place in enumerate(places)]
+        found: dict[Span, Match] = {}
+        for first in range(len(places)):
+            reached: dict[int, Match | None] = {first: None}
+            for at in range(first, min(first + _MAX_WORDS, len(places))):
+                if at not in reached:
+                    continue
+                so_far = reached[at]
+                for length, step in steps[at]:
+                    match = _followed(so_far, step)
+                    if match is None or match.names:
+                        other = reached.get(at + length)
+                        if match and other:
+                            match = Match(match.names | other.names, match.said.joined(other.said))
+                        reached[at + length] = match or other
+            found |= {(places[first], places[end - 1] + 1): match for end, match in reached.items() if match}
+        return found
 
-    def link(self, text: str) -> list[Group]:
-        """Cheapest first; empty for an unknown name."""
-        return self._remembered(text)
+    def link(self, words: Sequence[Word], matches: dict[Span, Match]) -> dict[Span, list[Candidate]]:
+        """The spans that are worth a look, each with its candidates, best first."""
+        spelled, linked = dict(self._spelled(words)), dict[Span, list[Candidate]]()
+        for span in sorted(matches.keys() | spelled.keys(), key=lambda span: span[0] - span[1]):
+            inside = words[span[0] : span[1]]
+            if span not in spelled and all(word.text in GRAMMAR or not word.key for word in inside):
+                continue
+            around = [found[0].fit for (a, z), found in linked.items() if a <= span[0] and span[1] <= z]
+            if span not in spelled and any(fit.is_whole and fit.is_as_written for fit in around):
+                continue
+            found = self._candidates(matches.get(span), spelled.get(span, ()))
+            if found[0].fit.share >= min(0.5, max((fit.share for fit in around), default=0)):
+                linked[span] = found
+        return linked
 
-    def _link(self, text: str) -> list[Group]:
-        key, labels, phrase = spelling(text), self.names.graph.labels, tuple(content_words(text))
-        exact = self.names.spelled.get(key, ())
-        labelled = [e for e in exact if labels[e] == text or spelling(labels[e]) == key]
-        # Case and punctuation may tell namesakes apart, as in "Go" and "GO".
-        labelled = [e for e in labelled if labels[e] == text and self.names.has_facts(e)] or labelled
-        is_known = any(map(self.names.has_facts, labelled))
-        fits = {entity: Fit(0.0 if entity in labelled else ALL_WORDS, entity) for entity in exact}
-        for fit in self._fits(phrase, text, is_known):
-            if is_known and fit.cost > NO_MIDDLE:  # "Acme" is Acme before it is "Acme Express"
-                fit = fit._replace(cost=fit.cost + _BESIDE_EXACT)
-            elif exact and not labelled and len(phrase) == 1 and fit == Fit(HEAD_OR_SURNAME, fit.entity):
-                fit = fit._replace(cost=ALL_WORDS)  # the alias "Bush" does not exclude another Bush
-            fits[fit.entity] = min(fit, fits.get(fit.entity, fit))
-        alike: dict[Fit, list[int]] = defaultdict(list)
-        for fit in sorted(fits.values()):
-            alike[fit._replace(entity=0)].append(fit.entity)
-        most = min(min(alike).cost + _REACH, OTHER_OFFICE) if alike else 0
-        return [
-            Group(fit.cost, tuple(entities), *fit[2:]) for fit, entities in alike.items() if fit.cost <= most
-        ]
+    def _spelled(self, words: Sequence[Word]) -> Iterator[tuple[Span, list[int]]]:
+        """The spans that spell a whole name, however either is spaced or punctuated."""
+        letters = [word.key or spelling(word.text.replace("&", "and")) for word in words]
+        for first in range(len(words)):
+            run = ""
+            for last in range(first, min(first + _MAX_WORDS, len(words)) if letters[first] else 0):
+                run += letters[last]
+                if letters[last] and (names := self.index.spelled.get(run)):
+                    is_grammar = first == last and words[first].text in GRAMMAR and not words[first].is_capital
+                    opening = self.index.names[names[0]].words[0]
+                    is_cut = not words[first].key and first < last and opening.startswith(run[:4])  # "in Dia"
+                    if not is_grammar and not is_cut:
+                        yield (first, last + 1), names
 
-    def suggestions(self, text: str, limit: int = 3) -> list[int]:
-        """Entities whose names look like `text`, for a refusal to offer."""
-        shelves = (
-            self.names.by_word[near]
-            for word in content_words(text)[:4]
-            for near in self.names.speller.near(word)
-        )
-        names = list({name for shelf in sorted(shelves, key=len)[:4] for name in shelf[:50]})
-        scores = ((fuzz.WRatio(text, name.text, processor=str.lower), -name.entity) for name in names)
-        return list(dict.fromkeys(-entity for score, entity in sorted(scores, reverse=True) if score > 65))[
-            :limit
-        ]
+    def _steps(self, word: Word, stems: list[str]) -> Iterator[tuple[int, Match | None]]:
+        """How many words each way of taking this one uses, and the names that it fits. None fits all."""
+        index, key, nothing = self.index, word.key, frozenset[str]()
+        forms, corrected, abbreviated = frozenset(index.by_stem.get(stems[0], ())), nothing, nothing
+        rules, is_real = self.variants.at(stems), key in self.lexicon
+        if key.isalpha() and key not in index.by_word and key not in GRAMMAR:
+            if len(key) > 3 and not is_real and not rules:  # a real word is never a typo: Iran is not Iraq
+                corrected = frozenset(index.speller.near(key, 1 + (len(key) > 9))) - forms
+            if not forms and len(key) > 2:
+                alike = index.by_opening.get(key[:3], ())
+                may_be_clipped = not is_real or word.is_capital or len(key) < 5
+                abbreviated = frozenset(w for w in alike if len(w) == 3 or (may_be_clipped and w.startswith(key)))
+        names = self._having(forms | corrected | abbreviated)
+        is_acronym = key in index.by_initials and key not in GRAMMAR and (len(key) < 4 or not is_real or word.is_capital)
+        if is_acronym:
+            names = names | index.by_initials[key]
+        if names:
+            initials = frozenset([key] * is_acronym)
+            yield 1, Match(names, Said(forms & {key}, forms, corrected, abbreviated, initials))
+        for said, meant in rules:
+            each = [frozenset(index.by_stem.get(stem(part), ())) for part in meant]
+            if not each:
+                yield len(said), None
+            elif all(each) and (names := set.intersection(*map(self._having, each))):
+                yield len(said), Match(names, Said(derived=nothing.union(*each)))
 
-    def forms(self, word: str, has_company: bool = False) -> Forms:
-        forms = self._stem_forms(word)
-        if word in forms or not word.isalpha():
-            return forms
-        # A real word is never a typo: Iran is not Iraq.
-        is_strange = len(word) > 3 and not self.is_word(word) and word not in self.variants
-        if is_strange:
-            forms = dict.fromkeys(self.names.speller.near(word, 1 + (len(word) > 9)), TYPO) | forms
-        if not forms and (is_strange or (has_company and len(word) > 2)):  # clipped: Juve, Leo DiCaprio
-            return {
-                longer: TYPO for longer in self.names.by_opening.get(word[:3], ()) if longer.startswith(word)
-            }
-        return forms
+    def _having(self, forms: frozenset[str]) -> set[int]:
+        shelves = [self.index.by_word[form] for form in forms]
+        return shelves[0] if len(shelves) == 1 else set().union(*shelves)
 
-    def _stem_forms(self, word: str) -> Forms:
-        return {form: DERIVED * (form != word) for form in self.names.by_stem.get(stem(word), ())}
+    def _candidates(self, match: Match | None, spelled: Sequence[int]) -> list[Candidate]:
+        names = self.index.names
+        fits = {names[n].entity: WHOLE._replace(is_label=not names[n].is_alias) for n in reversed(spelled)}
+        numbers = match.names if match and not (spelled and len(match.names) > _MOST_BESIDE_WHOLE) else set()
+        if match and numbers:
+            known = frozenset[str]().union(*match.said[:4])
+            for number in nsmallest(_MOST_FITTED, numbers, key=lambda n: (len(names[n].words), n)):
+                fit, entity = fit_of(names[number], match.said, known), names[number].entity
+                fits[entity] = max(fit, fits.get(entity, fit))
+        alike: dict[tuple, list[int]] = defaultdict(list)
+        for entity, fit in sorted(fits.items(), key=lambda pair: pair[1], reverse=True):
+            # Namesakes stay together however long their names are, and whether or not one has an alias.
+            alike[fit[:4] + fit[5:6] + fit[6:7] * fit.is_whole].append(entity)
+        groups = [Candidate(tuple(sorted(same)), fits[same[0]]) for same in alike.values()][:_MOST_GROUPS]
+        best = groups[0]
+        groups += [best._replace(is_class=True)] * (1 < len(best.entities) and not best.fit.is_whole)
+        if len(best.entities) < len(numbers) <= _LARGEST_CLASS:
+            everyone = tuple(sorted({names[number].entity for number in numbers} | fits.keys()))
+            groups += [Candidate(everyone, min(fits.values()), True)] * (everyone != best.entities)
+        return groups
 
-    def _fits(self, phrase: Words, text: str, is_known: bool) -> Iterator[Fit]:
-        """Beside a name that is spelled out, only the few that have its very words are worth a look."""
-        if not 0 < len(phrase) <= _MAX_WORDS:
-            return
-        own = {word: {word: 0.0} if is_known else self.forms(word, len(phrase) > 1) for word in phrase}
-        capitalised = text.split()
-        for wording, cost in ({phrase: 0.0} if is_known else self.variants.rewordings(phrase)).items():
-            forms = [own[word] if word in own else self._stem_forms(word) for word in wording]
-            acronyms = [
-                w if w in own and 1 < len(w) < 7 and w.title() not in capitalised else "" for w in wording
-            ]
-            for name in self._names_to_try(
-                forms, acronyms, _MOST_NAMES_BESIDE_EXACT if is_known else _MOST_NAMES
-            ):
-                if fit := fit_of(name, forms, acronyms, cost):
-                    yield fit
-        if len(phrase) > 1 and phrase[0] in _HONORIFICS and not is_known:
-            yield from (fit._replace(cost=fit.cost + DERIVED) for fit in self._fits(phrase[1:], text, False))
-        # A middle name that the graph does not have; but a Chief Financial Officer is no Chief Officer.
-        if len(phrase) == 3 and text.istitle() and (len(phrase[1]) == 1 or not self.is_word(phrase[1])):
-            for entity in self.names.spelled.get(phrase[0] + phrase[2], ()):
-                yield Fit(_MIDDLE_NAME, entity, corrected=True)
 
-    def _names_to_try(self, forms: list[Forms], acronyms: list[str], most: int) -> list[Name]:
-        """The names that have the phrase's rarest word, and its other words unless they may be initials."""
-        shelves = []
-        for word_forms, acronym in zip(forms, acronyms, strict=True):
-            shelf = [self.names.by_word[form] for form in word_forms if form in self.names.by_word]
-            if acronym in self.names.by_initials:
-                shelf.append(self.names.by_initials[acronym])
-            if shelf or not acronym:  # else it may still spell the initials of a name's middle words
-                shelves.append((sum(map(len, shelf)), shelf))
-        size, shelf = min(shelves, key=lambda sized: sized[0], default=(0, []))
-        names = [name for names in shelf for name in names] if size <= most else []
-        for word_forms, acronym in zip(forms, acronyms, strict=True):
-            if names and not (acronym and (len(acronym) < 4 or not word_forms)):
-                names = [name for name in names if not word_forms.keys().isdisjoint(name.words)]
-        return names
+def _followed(so_far: Match | None, step: Match | None) -> Match | None:
+    if so_far is None or step is None:
+        return so_far or step
+    names = so_far.names & step.names
+    return Match(names, so_far.said.joined(step.said) if names else step.said)
+
+
+def overlap(one: Span, other: Span) -> bool:
+    return one[0] < other[1] and other[0] < one[1]

@@ -1,4 +1,4 @@
-"""The graph's names, indexed by their spelling and by their words."""
+"""The names in the tables, indexed by their spelling and by their words."""
 
 import re
 from collections import defaultdict
@@ -7,92 +7,75 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.embeddings.graph import OBJECT, SUBJECT, Graph
 from app.language.typos import Speller
 from app.language.words import JOINERS, content_words, spelling, stem, words
+from app.tables.facts import Facts
 
 # Where the head of a name ends: "Senator | from Ohio", "Police | (Kenya)", "Minister |, Home Office".
 _TAIL = re.compile(r"\s(?:of|for|from|at|in|to|on)\s|[,(:]| [-–] ", re.IGNORECASE)
+_INDEXED_CHARACTERS = 300  # of a long note
 
 
 class Name(NamedTuple):
     entity: int
-    text: str
     words: tuple[str, ...]  # without joiners
     head: int  # how many of them come before the tail
-    aside: int  # and how many before a bracket, as in "Police (Kenya)", which is not Kenya
+    is_alias: bool
 
 
 class NameIndex:
-    """Every name can be found by its whole spelling; those of entities with facts also by their words."""
+    """Only entities that are in some row can be found. A name is known by its place in `names`."""
 
-    def __init__(self, graph: Graph, learned_aliases: Iterable[tuple[int, str]] = ()) -> None:
+    def __init__(self, facts: Facts, learned_aliases: Iterable[tuple[int, str]] = ()) -> None:
+        self.names: list[Name] = []
         self.spelled: dict[str, list[int]] = defaultdict(list)
-        self.by_word: dict[str, list[Name]] = defaultdict(list)
-        self.by_initials: dict[str, list[Name]] = defaultdict(list)
+        self.by_word: dict[str, set[int]] = defaultdict(set)
+        self.by_initials: dict[str, set[int]] = defaultdict(set)
         self.by_stem: dict[str, list[str]] = defaultdict(list)
-        self.speller = Speller()
         self.by_opening: dict[str, list[str]] = defaultdict(list)
+        self.speller = Speller()
         self._aliases: dict[int, list[str]] = defaultdict(list)
-        self._seen = 0
-        self._factless: set[int] = set()
-        for entity, alias in [*graph.aliases, *learned_aliases]:
+        for entity, alias in [*facts.aliases, *learned_aliases]:
             self._aliases[entity].append(alias)
-        self.take_up(graph)
+        self._indexed = np.zeros(0, dtype=bool)
+        self.take_up(facts)
 
-    def take_up(self, graph: Graph) -> None:
-        """Adds the entities that are new in `graph`, or that have their first facts there."""
-        self.graph = graph
-        for entity in range(self._seen, len(graph.labels)):
-            self._factless.add(entity)
-            for key in {spelling(text) for text in self._texts(entity)} - {""}:
-                self.spelled[key].append(entity)
-        self._seen = len(graph.labels)
-        for entity in self._with_facts(self._factless):
-            self._factless.remove(entity)
-            for text in self._texts(entity):
-                self._add(entity, text)
+    def take_up(self, facts: Facts) -> None:
+        """Adds the entities that have their first rows in `facts`."""
+        self.facts = facts
+        in_rows = np.zeros(len(facts.labels) + 1, dtype=bool)  # the last place takes the blank cells
+        for table in facts.tables:
+            for column in table.columns:
+                if column.holds_entities:
+                    in_rows[column.cells] = True
+        for whole, members in facts.members.items():
+            in_rows[list(members)], in_rows[whole] = True, False
+        known, self._indexed = self._indexed, in_rows[:-1]
+        for entity in np.flatnonzero(self._indexed > np.pad(known, (0, len(facts.labels) - len(known)))).tolist():
+            self._add(entity, facts.labels[entity][:_INDEXED_CHARACTERS], is_alias=False)
+            for alias in self._aliases.get(entity, ()):
+                self._add(entity, alias, is_alias=True)
 
-    def has_facts(self, entity: int) -> bool:
-        return entity not in self._factless
-
-    def together(self, first: str, second: str) -> bool:
-        """Whether some name has both words."""
-        rare, other = sorted((first, second), key=lambda word: len(self.by_word.get(word, ())))
-        return any(other in name.words for name in self.by_word.get(rare, ())[:500])
-
-    def needs_a_number(self, word: str) -> bool:
-        """Whether `word` is in names only with a number after it."""
-        names = self.by_word.get(word, ())[:50]
-        return bool(names) and all("".join(n.words[n.words.index(word) + 1 :][:1]).isdigit() for n in names)
-
-    def _texts(self, entity: int) -> list[str]:
-        return [self.graph.labels[entity], *self._aliases.get(entity, ())]
-
-    def _with_facts(self, entities: set[int]) -> list[int]:
-        if len(entities) * 20 < len(self.graph.labels) or len(entities) * 20 < len(self.graph.fact_numbers()):
-            return [entity for entity in sorted(entities) if self.graph.degree(entity)]
-        ends = self.graph.facts(self.graph.fact_numbers())[:, [SUBJECT, OBJECT]]
-        return [entity for entity in np.flatnonzero(np.bincount(ends.ravel())).tolist() if entity in entities]
-
-    def _add(self, entity: int, text: str) -> None:
-        all_words = words(text)
-        content = tuple(word for word in all_words if word not in JOINERS)
+    def _add(self, entity: int, text: str, is_alias: bool) -> None:
+        all_words, number = words(text), len(self.names)
+        content = tuple(word for word in all_words if word not in JOINERS) or tuple(all_words)
+        if all_words[-1:] == ["a"] and len(all_words) > 1:  # "Group A"
+            content += ("a",)
         tail = _TAIL.search(text)
-        head = len(content_words(text[: tail.start()])) if tail else 0
-        aside = len(content_words(text.partition("(")[0])) if "(" in text else 0
-        name = Name(entity, text, content, head or len(content), aside or len(content))
-        for word in set(content):
+        head = (len(content_words(text[: tail.start()])) if tail else 0) or len(content)
+        self.names.append(Name(entity, content, head, is_alias))
+        self.spelled[spelling(text)].append(number)
+        for word in content:
             if word not in self.by_word:
                 self.by_stem[stem(word)].append(word)
-                self.by_opening[word[:3]].append(word)
-                self.speller.add(word)
-            self.by_word[word].append(name)
-        if len(content) > 1:
-            without_the = [word for word in all_words if word != "the"]
-            for initials in {initials_of(run) for run in (content, content[: name.head], without_the)}:
-                if len(initials) > 1:
-                    self.by_initials[initials].append(name)
+                if word.isalpha():
+                    self.by_opening[word[:3]].append(word)
+                    self.speller.add(word)
+            self.by_word[word].add(number)
+        if 1 < len(content) < 8:
+            for run in (content, content[:head], [word for word in all_words if word != "the"]):
+                if len(run) > 1:
+                    self.by_initials[initials_of(run)].add(number)
 
 
 def initials_of(run: Iterable[str]) -> str:

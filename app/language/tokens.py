@@ -1,37 +1,32 @@
-"""Splits a question into tokens, with spaCy."""
+"""Splits a question into words, in the way that names are split."""
 
-import sys
-from functools import cache
-from importlib import import_module
-from types import ModuleType
+import re
 from typing import NamedTuple
 
-_MAX_STRINGS = 200_000
+from app.language.words import JOINERS, fold, spelling
+
+_TOKEN = re.compile(
+    r"(?<![\w'’])[^\W\d_](?:\. ?[^\W\d_](?![\w'’]))+\.?"  # initials
+    r"|\d+(?:\.\d+)+|[^\W_]+(?:['’](?![sS]\b)[^\W_]+)*[+#]*|['’][sS]\b|[^\s?.!_\"“”]"
+)
 
 
-class Token(NamedTuple):
-    text: str
+class Word(NamedTuple):
+    text: str  # in lower case
     start: int
     end: int
+    key: str  # as names are indexed; empty for punctuation and the words that only join others
+    is_capital: bool
 
 
-@cache
-def _spacy() -> ModuleType:
-    # spaCy imports torch if it can, which costs a server on the CPU 2 s and 300 MB and serves nothing.
-    hidden = sys.modules.setdefault("torch", None) is None  # type: ignore[arg-type]
-    try:
-        return import_module("spacy")
-    finally:
-        if hidden:
-            del sys.modules["torch"]
-
-
-class Tokenizer:
-    def __init__(self) -> None:
-        self._english = _spacy().blank("en")
-
-    def __call__(self, text: str) -> list[Token]:
-        if len(self._english.vocab.strings) > _MAX_STRINGS:  # spaCy keeps every word it has met
-            self._english = _spacy().blank("en")
-        pieces = ((token.text, token.idx) for token in self._english.tokenizer(text))
-        return [Token(piece, start, start + len(piece)) for piece, start in pieces if not piece.isspace()]
+def split_words(question: str) -> list[Word]:
+    found = list(_TOKEN.finditer(question))
+    # In capitals throughout, or in a headline, capitals do not mark names.
+    is_cased = any(match[0].islower() for match in found)
+    words = []
+    for place, match in enumerate(found):
+        text = fold(match[0])
+        key = "" if text in JOINERS or text in ("'s", "&") else spelling(text)
+        is_capital = is_cased and (match[0][0].isupper() if place else match[0].isupper())
+        words.append(Word(text, *match.span(), key or text * (text == "a" and is_capital), is_capital))
+    return words

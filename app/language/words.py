@@ -2,11 +2,17 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 import Stemmer
 
 # Words that join the parts of a name and say nothing of their own.
 JOINERS = frozenset({"a", "an", "and", "at", "by", "for", "from", "in", "of", "on", "the", "to"})
+# Words of grammar. They may be part of a name, but are never taken for one alone.
+GRAMMAR = JOINERS | frozenset(
+    "is was were are be been what which who whom whose when where how many much did do does with that this "
+    "it its as his her their he she they we our had has have no not than or there".split()  # noqa: SIM905
+)
 
 _PLAIN_LETTERS = str.maketrans(
     {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ı": "i", "æ": "ae", "œ": "oe", "þ": "th", "’": "'", "‘": "'"}
@@ -42,6 +48,7 @@ def spelling(text: str) -> str:
     return "".join(_WORD.findall(fold(text).replace("&", "and")))
 
 
+@lru_cache(50_000)
 def stem(word: str) -> str:
     """What president, presidents and presidency share; also leader and leadership."""
     return _STEMMER.stemWord(word.removesuffix("ship") if len(word) > 8 else word)

@@ -33,3 +33,29 @@ NAME_ROLES = ("is", "not", "check", "anchor", "filter")
 NUMBER_ROLES = ("=", "!=", ">", "<", ">=", "<=", "anchor=", "nth", "anchor_nth", "limit", "times=", "times>", "times>=")
 DATE_ROLES = ("in", "not_in", "before", "after", "since", "until", "from", "to", "anchor_in", "filter_in", "moment")
 ROLES = ("unused", *NAME_ROLES, *NUMBER_ROLES, *DATE_ROLES)
+
+# The roles that take no field, and the part of the program that each of the others describes.
+FIELDLESS = frozenset({"nth", "anchor_nth", "limit", "times=", "times>", "times>=", "moment"})
+CLAUSE_OF = dict.fromkeys(("anchor", "anchor=", "anchor_in"), "anchor") | dict.fromkeys(("filter", "filter_in"), "filter")
+
+# The sort of field that each slot needs, where it is in use, by the choice that it serves.
+FIELD_ROWS: dict[tuple[str, str], str] = {
+    **{("answer", ask): "value" for ask in ("value", "distinct", "most", "fewest")},
+    **{("answer", ask): "value" for ask in ("most_total", "least_total", "never", "count_never", "both")},
+    **{("answer", ask): "amount" for ask in ("sum", "mean", "difference")},
+    **{("answer", ask): "time" for ask in ("elapsed", "between", "gap")},
+    ("answer", "spread"): "order",
+    ("answer", "exceeds"): "size",
+    **{("measure", ask): "amount" for ask in ("most_total", "least_total")},
+    ("measure", "between"): "time",
+    **{("key", pick): "time" for pick in ("first", "last")},
+    **{("key", pick): "amount" for pick in ("largest", "smallest")},
+    **{("state", state): "cell" for state in ("blank", "filled")},
+    **{("state", state): "flag" for state in ("true", "false")},
+    **{("beside", relation): "any" for relation in ("next", "previous")},  # `@row` stands for none
+    ("beside", "same"): "value",
+    **{("beside", relation): "order" for relation in ("more", "less")},
+    ("when", ""): "time",
+    ("join", ""): "name",
+    ("via", ""): "name",
+}

@@ -1,0 +1,259 @@
+"""Puts a sketch's parts together into a program of the algebra."""
+
+from typing import NamedTuple
+
+from app import algebra as a
+from app.algebra import END, LENGTH, ROW, START, TIME, Program, Rows
+from app.parsing.conditions import OF_INTERVAL, Clause, Misfit, Namesakes, periods_of
+from app.parsing.scene import Scene
+from app.parsing.sketch import IN_TIME, OPERANDS, Sketch
+from app.tables.table import Kind
+
+_IN_LIST = {"below": "after", "above": "before", "all_below": "after", "all_above": "before"}
+_LIKE = {"same": "=", "more": ">", "less": "<"}
+_NEAREST = {"next": "after", "previous": "before"}
+_GROUPS = frozenset({"most", "fewest", "most_total", "least_total"})
+_OF_EACH_ROW = frozenset({"count", "sum", "mean", "spread", "difference", "count_difference", "run"})
+_RECURRING = ("times=", "times>", "times>=")
+
+
+class Assembled(NamedTuple):
+    program: Program
+    candidates: Rows  # the rows before any pick
+    anchor: Rows | None
+
+
+def assemble(sketch: Sketch, scene: Scene, namesakes: Namesakes | None = None) -> Assembled | None:
+    try:
+        return _Assembly(sketch, scene, namesakes or {}).whole()
+    except Misfit:
+        return None
+
+
+class _Assembly:
+    def __init__(self, sketch: Sketch, scene: Scene, namesakes: Namesakes) -> None:
+        self.sketch, self.scene, self.namesakes, self.choices = sketch, scene, namesakes, sketch.choices
+        self.main = Clause(scene, sketch.table, [use for use in sketch.uses if use.clause == "main"], namesakes)
+        self.table, self.ask = self.main.profile.table, sketch.choices["ask"]
+        fields = self.main.profile.fields
+        self.fields = {slot: fields[field].name for slot, field in sketch.fields.items() if slot != "via"}
+        self.unit = None if self.choices["unit"] == "none" else self.choices["unit"]
+        self.is_anchored = any(use.clause == "anchor" for use in sketch.uses)
+        # Each is taken out by the part that it serves, so any that is left is a misfit.
+        self.spare = {use.role: scene.mentions[use.mention] for use in sketch.uses if use.field < 0}
+        if len(self.spare) < sum(use.field < 0 for use in sketch.uses):
+            raise Misfit
+
+    def whole(self) -> Assembled:
+        relation = self.choices["relation"] if self.is_anchored else None
+        if (relation == "versus") != (self.ask in OPERANDS):
+            raise Misfit
+        rows = self._rows(self.main)
+        anchor = self._anchor() if relation else None
+        if anchor and relation and relation != "versus":
+            rows = self._related(rows, relation, anchor)
+        for role in _RECURRING:
+            if role in self.spare and self.fields.get("answer", TIME) not in OF_INTERVAL:
+                rows = a.Recurring(rows, self.fields["answer"], role.removeprefix("times"), self._count(role))
+        picked = self._picked(rows)
+        for use in self.main.uses:
+            if use.role == "check":
+                if picked is rows:
+                    raise Misfit
+                picked = self.main.where(picked, [use])
+        program = self._asked(picked, anchor)
+        if self.spare:
+            raise Misfit
+        return Assembled(program, rows, anchor)
+
+    def _rows(self, clause: Clause) -> Rows:
+        rows = self._in_state(clause.by_cells(self.choices["mutual"] == "yes"), of_interval=False)
+        step = self._first_step()
+        if step and not step[1]:
+            rows = a.Among(rows, self.fields["join"], step[0])
+        if self._is_about_tenures():
+            rows = self._merged(rows, clause, self.fields.get("answer"), self.fields.get("beside"), self.fields.get("join"))
+        if step and step[1]:
+            rows = a.Among(rows, self.fields["join"], step[0], False, True)
+        rows = self._in_state(clause.by_interval(rows), of_interval=True)
+        if self.choices["tense"] == "future":
+            return a.Upcoming(rows, self.fields["when"])
+        return a.Current(rows) if self.choices["tense"] == "now" else rows
+
+    def _in_state(self, rows: Rows, of_interval: bool) -> Rows:
+        state, field = self.choices["state"], self.fields.get("state")
+        if field is None or (field in OF_INTERVAL) != of_interval:
+            return rows
+        if state in ("true", "false"):
+            return a.Flagged(rows, field, state == "true")
+        return a.Filled(rows, field, state == "blank")
+
+    def _is_about_tenures(self) -> bool:
+        answer, pick, fields = self.fields.get("answer"), self.choices["pick"], self.main.profile.fields
+        if any(self.fields.get(slot, TIME) not in OF_INTERVAL for slot in ("key", "measure")):
+            return False
+        if pick in ("top", "bottom") or (self.ask in _OF_EACH_ROW and answer != LENGTH):
+            return False
+        return (
+            answer in OF_INTERVAL
+            or pick != "none"
+            or self.ask in ("times", "duration")
+            or self.ask in _GROUPS
+            or any(role in self.spare for role in _RECURRING)
+            or self.fields.get("state") == END
+            or (self.is_anchored and self.choices["relation"] in IN_TIME)
+            or any(use.field >= 0 and fields[use.field].name in (START, END, LENGTH) for use in self.main.uses)
+        )
+
+    def _merged(self, rows: Rows, clause: Clause, *also: str | None) -> Rows:
+        table = clause.profile.table
+        if table.kind is not Kind.STATE or not table.has_spans or self.choices["convention"] != "tenures":
+            return rows
+        columns = {*clause.holder_columns(), *(name for name in also if name and name in table.column_numbers)}
+        return a.Tenures(rows, tuple(sorted(columns)))
+
+    def _first_step(self) -> tuple[a.ValuesOf, bool] | None:
+        """The values that the filter gives, and whether they must hold at the same time as the rows."""
+        uses = [use for use in self.sketch.uses if use.clause == "filter"]
+        if not uses:
+            return None
+        clause = Clause(self.scene, uses[0].table, uses, self.namesakes)
+        if self.sketch.fields["via"] in clause.named:
+            raise Misfit
+        rows, table = clause.by_interval(clause.by_cells()), clause.profile.table
+        lasts = table.kind is Kind.STATE and table.has_spans and all(use.role != "filter_in" for use in uses)
+        concurrent = lasts and self.table.kind is Kind.STATE and self.table.has_spans
+        if lasts and self.choices["tense"] == "now":
+            rows, concurrent = a.Current(rows), False
+        elif concurrent:
+            rows = self._merged(rows, clause, clause.profile.fields[self.sketch.fields["via"]].name)
+        return a.ValuesOf(rows, clause.profile.fields[self.sketch.fields["via"]].name), concurrent
+
+    def _anchor(self) -> Rows:
+        uses = [use for use in self.sketch.uses if use.clause == "anchor"]
+        is_peer, relation, occasion = self.choices["scope"] == "peer", self.choices["relation"], self.choices["occasion"]
+        if is_peer:
+            if uses[0].table != self.sketch.table:
+                raise Misfit
+            own = {use.field for use in uses}
+            shared = ("is",) if relation in IN_TIME else ("is", "in")
+            uses += [use for use in self.main.uses if use.role in shared and use.field not in own]
+        clause = Clause(self.scene, uses[0].table, uses, self.namesakes)
+        table, rows = clause.profile.table, clause.by_cells(is_peer and self.choices["mutual"] == "yes")
+        if (relation in IN_TIME and not is_peer) or self._is_about_tenures():
+            rows = self._merged(rows, clause, self.fields.get("beside") if is_peer else None)
+        rows = clause.by_interval(rows)
+        if relation not in IN_TIME and self.choices["tense"] == "now" and all(use.role != "anchor_in" for use in uses):
+            rows = a.Current(rows)
+        if not table.is_dated and (occasion != "each" or (relation in IN_TIME and not is_peer)):
+            raise Misfit
+        if occasion in ("first", "last"):
+            return a.Pick(rows, TIME, occasion == "last", self._count("anchor_nth"))
+        if occasion == "senior":
+            seat = table.columns[1].name if table.relation_id else self.fields.get("beside") if is_peer else None
+            if seat not in table.column_numbers or seat is None:
+                raise Misfit
+            return a.Senior(rows, seat)
+        return a.Hull(rows) if occasion == "span" else rows
+
+    def _anchor_field(self, own: str) -> str:
+        """A peer is set against the same further date as the rows are."""
+        edge, table = self.choices["anchor_edge"], self.scene.facts.tables[self.sketch.table_of("anchor") or 0]
+        if edge != "whole" and table.has_spans:
+            return START if edge == "start" else END
+        if own not in OF_INTERVAL and self.choices["scope"] == "peer" and edge == "whole":
+            return own
+        if not table.is_dated:
+            raise Misfit
+        return TIME
+
+    def _related(self, rows: Rows, relation: str, anchor: Rows) -> Rows:
+        convention = self.choices["convention"]
+        if relation not in IN_TIME and self.sketch.table_of("anchor") != self.sketch.table:
+            raise Misfit
+        if relation in _LIKE:
+            return a.Like(rows, self.fields["beside"], _LIKE[relation], anchor)
+        if relation in _IN_LIST:
+            return (a.Against if "all" in relation else a.Neighbour)(rows, _IN_LIST[relation], anchor, ROW, ROW)
+        field = self.fields["when"]
+        if self.choices["scope"] == "peer" and self.choices["occasion"] != "each" and convention != "steps_with_anchor":
+            for use in self.sketch.uses:  # the anchor's other occasions are no answers either
+                if use.role == "anchor" and use.field == self.sketch.fields.get("answer"):
+                    rows = self.main.where(rows, [use], negated=True)
+        if relation not in _NEAREST:
+            return a.Against(rows, relation, anchor, field, self._anchor_field(field), convention)
+        within = None if self.fields["beside"] == ROW else self.fields["beside"]
+        if within and (within in OF_INTERVAL or self.sketch.table_of("anchor") != self.sketch.table):
+            raise Misfit
+        return a.Neighbour(rows, _NEAREST[relation], anchor, field, self._anchor_field(field), within, convention)
+
+    def _picked(self, rows: Rows) -> Rows:
+        pick = self.choices["pick"]
+        if pick == "none":
+            return rows
+        is_descending = pick in ("last", "bottom", "largest")
+        nth, limit = self._count("nth"), self._count("limit")
+        return a.Pick(rows, self.fields.get("key", ROW), is_descending, nth, limit, self.choices["convention"])
+
+    def _count(self, role: str) -> int:
+        number = self.spare.pop(role).number if role in self.spare else None
+        if number and not (number.value.is_integer() and 1 <= number.value <= 10_000):
+            raise Misfit
+        return int(number.value) if number else 1
+
+    def _asked(self, rows: Rows, anchor: Rows | None) -> Program:
+        ask, field, unit = self.ask, self.fields.get("answer", ROW), self.unit
+        if ask in ("duration", "vacant") and not self.table.has_spans:
+            raise Misfit
+        if ask in _GROUPS:
+            is_most, measure = ask.startswith("most"), self.fields.get("measure")
+            return a.TopGroup(rows, field, measure, is_most, self._count("nth"), self._count("limit"))
+        if anchor and ask in OPERANDS:
+            if ask == "gap":
+                return a.Gap(a.ValuesOf(rows, field), a.ValuesOf(anchor, self._anchor_field(field)), unit)
+            if self.sketch.table_of("anchor") != self.sketch.table:
+                raise Misfit
+            return (a.Exceeds if ask == "exceeds" else a.Difference)(_amount(rows, field), _amount(anchor, field))
+        match ask:
+            case "value":
+                return a.ValuesOf(rows, field, unit)
+            case "count" | "times":
+                return a.Count(rows)
+            case "distinct":
+                return a.Count(a.ValuesOf(rows, field))
+            case "sum" | "mean":
+                return (a.Total if ask == "sum" else a.Mean)(rows, field)
+            case "spread":
+                return a.Spread(rows, field, unit)
+            case "duration":
+                return a.Duration(rows, unit)
+            case "any" | "none":
+                return a.Exists(rows, ask == "none")
+            case "never" | "count_never":
+                left = a.Combined("difference", a.ValuesOf(a.AllRows(self.table.name), field), a.ValuesOf(rows, field))
+                return left if ask == "never" else a.Count(left)
+            case "both":
+                return self._both(field)
+            case "run":
+                return a.LongestRun(rows)
+            case "vacant":
+                return a.Vacancies(rows)
+            case "between" if self.fields["measure"] != field:
+                return a.Gap(a.ValuesOf(rows, field), a.ValuesOf(rows, self.fields["measure"]), unit)
+            case "elapsed":
+                date = self.spare.pop("moment").date if "moment" in self.spare else None
+                own = self.main.profile.fields[self.sketch.fields["answer"]]
+                return a.Gap(a.ValuesOf(rows, field), periods_of(date, own, self.scene)[0] if date else None, unit)
+        raise Misfit
+
+    def _both(self, field: str) -> Program:
+        pair = next((same for same in self.main.named.values() if len(same) == 2), None)
+        if pair is None or self.is_anchored or self.choices["pick"] != "none":
+            raise Misfit
+        halves = ([use for use in self.main.uses if use is not other] for other in reversed(pair))
+        left, right = (self._rows(Clause(self.scene, self.sketch.table, uses, self.namesakes)) for uses in halves)
+        return a.Combined("intersection", a.ValuesOf(left, field), a.ValuesOf(right, field))
+
+
+def _amount(rows: Rows, field: str) -> a.Count | a.Duration | a.Total:
+    return a.Count(rows) if field == ROW else a.Duration(rows) if field == LENGTH else a.Total(rows, field)

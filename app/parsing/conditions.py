@@ -1,0 +1,108 @@
+"""The conditions that a question's mentions put on the rows of one table."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+from app.algebra import END, LENGTH, START, TIME, AllRows, Dated, Rows, Threshold, Where
+from app.language.dates import DateMention, in_year
+from app.parsing.fields import Field
+from app.parsing.scene import Scene
+from app.parsing.sketch import Use
+from app.tables.time import NO_YEAR, Period, calendar_day
+
+Namesakes = Mapping[int, tuple[int, ...]]  # by option: those of its entities that are meant
+
+OF_INTERVAL = frozenset({TIME, START, END, LENGTH})
+_COMPARISONS = {role: role for role in ("=", "!=", ">", "<", ">=", "<=")} | {"anchor=": "="}
+_WHEN = dict.fromkeys(("in", "anchor_in", "filter_in"), "during") | {"not_in": "outside"}
+_WHEN |= {role: role for role in ("before", "after", "since", "until")}
+_NAMING = frozenset({"is", "anchor", "filter"})
+_MOST_YEARS = 200
+
+
+class Misfit(Exception):
+    """The parts make no program."""
+
+
+class Clause:
+    def __init__(self, scene: Scene, table: int, uses: Sequence[Use], namesakes: Namesakes) -> None:
+        self.scene, self.table, self.uses, self._namesakes = scene, table, uses, namesakes
+        self.profile = scene.catalogue.profiles[table]
+        self.named: dict[int, list[Use]] = defaultdict(list)
+        for use in uses:
+            if use.role in _NAMING:
+                self.named[use.field].append(use)
+
+    def by_cells(self, mutual: bool = False) -> Rows:
+        """The rows that fit in their cells. The rarest name goes first, as it has the least to read."""
+        rows: Rows = AllRows(self.profile.table.name, mutual)
+        for same in sorted(self.named.values(), key=self._rarity):
+            rows = self.where(rows, same)
+        for use in self.uses:
+            if use.role == "not":
+                rows = self.where(rows, [use], negated=True)
+        return self._by_amounts(rows, of_interval=False)
+
+    def by_interval(self, rows: Rows) -> Rows:
+        return self._by_amounts(rows, of_interval=True)
+
+    def where(self, rows: Rows, uses: Sequence[Use], negated: bool = False) -> Rows:
+        scene, ids = self.scene, self.scene.facts.entity_ids
+        each = [self._namesakes.get(use.option) or scene.options[use.option].candidate.entities for use in uses]
+        names = tuple([ids[entity] for entities in each for entity in entities])
+        label = ""
+        if len(names) > len(uses):
+            label = " or ".join(scene.question.quote(scene.mentions[use.mention].span) for use in uses)
+        return Where(rows, self.profile.fields[uses[0].field].name, names, negated, label)
+
+    def holder_columns(self) -> list[str]:
+        """What the rows of one tenure share. A move within a class, as from seat to seat, does not end it."""
+        table, fields, options = self.profile.table, self.profile.fields, self.scene.options
+        classes = {f for f, same in self.named.items() if options[same[0].option].candidate.is_class}
+        columns = [table.columns[table.subject].name]
+        others = {*self.named, *[1] * (table.relation_id is not None)} - classes
+        return columns + [fields[field].name for field in sorted(others)]
+
+    def _rarity(self, uses: list[Use]) -> tuple[float, int]:
+        return sum(self.scene.rows_with(use.option, self.table, use.field)[0] for use in uses), uses[0].field
+
+    def _by_amounts(self, rows: Rows, of_interval: bool) -> Rows:
+        periods: dict[tuple[str, str], list[Period]] = defaultdict(list)
+        for use in self.uses:
+            mention = self.scene.mentions[use.mention]
+            if use.field < 0 or ((field := self.profile.fields[use.field]).name in OF_INTERVAL) != of_interval:
+                continue
+            if mention.number:
+                amount = mention.number.seconds if field.name == LENGTH else mention.number.value
+                rows = Threshold(rows, field.name, _COMPARISONS[use.role], amount or 0)
+            elif mention.date:
+                when = _WHEN.get(use.role, use.role)
+                found = periods_of(mention.date, field, self.scene)
+                periods[field.name, when] += found if when in ("during", "outside") else found[-1:]
+        for (name, when), same in periods.items():
+            if when in ("from", "to"):
+                ends = [*periods.get((name, "from"), ()), *periods.get((name, "to"), ())]
+                if len(ends) != 2 or len(same) != 1 or ends[0].first > ends[1].last:
+                    raise Misfit
+                rows = Dated(rows, "throughout", tuple(ends), name) if when == "from" else rows
+            elif len(same) > 1 and when not in ("during", "outside"):
+                raise Misfit
+            else:
+                rows = Dated(rows, when, tuple(same), name)
+        return rows
+
+
+def periods_of(date: DateMention, field: Field, scene: Scene) -> list[Period]:
+    """A date without a year is in the latest year of the field that has it by now, else in its first."""
+    assert date.period is not None
+    if not date.yearless:
+        return [date.period]
+    as_of = scene.question.as_of
+    low, high = field.bounds or (as_of, as_of)
+    first, last = calendar_day(low)[0], calendar_day(high)[0]
+    years = range(NO_YEAR, NO_YEAR + 2) if field.yearless else range(max(first, last - _MOST_YEARS), last + 1)
+    placed = [period for year in years if (period := in_year(date, year, scene.facts.zone))]
+    inside = [period for period in placed if period.first <= high and period.last >= low] or placed
+    if not inside:
+        raise Misfit
+    return [period for period in inside if period.first <= as_of][-1:] or inside[:1]

@@ -1,0 +1,191 @@
+"""What the parser knows of a table before any question: its fields, their words and their traits."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from app.algebra import END, LENGTH, ROW, START, TIME
+from app.language.lexicon import Floats, Lexicon
+from app.language.words import GRAMMAR, words
+from app.parsing.choices import FIELD_ROWS
+from app.tables.facts import Facts
+from app.tables.table import BLANK, Column, Ints, Kind, Longs, Table, Type
+from app.tables.time import DAY, END_FIRST, END_LAST, FOREVER, START_FIRST, START_LAST
+
+TABLE_TRAITS, FIELD_TRAITS = 12, 29
+_SAMPLE, _NAMES_READ, _MAX_WORDS = 400, 12, 12
+_CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
+_OF_ROW = {TIME: "date", START: "start", END: "end", LENGTH: "duration", ROW: ""}
+_YEAR = 366 * DAY
+
+
+class Field(NamedTuple):
+    """A column, or a part of the row's own time or place."""
+
+    name: str
+    column: int | None
+    type: Type
+    words: list[str]
+    numbers: NDArray[np.float64] | None = None  # a sorted sample
+    bounds: tuple[int, int] | None = None  # of its times
+    yearless: bool = False
+
+
+@dataclass
+class Profile:
+    table: Table
+    fields: list[Field]
+    name_words: list[str]
+    name_vectors: Floats  # (2, width): the name's meaning, and its last word, which may turn it round
+    traits: Floats  # (TABLE_TRAITS,)
+    field_vectors: Floats  # (fields, 2, width): of the header, and of a few values
+    field_traits: Floats  # (fields, FIELD_TRAITS)
+    allowed: NDArray[np.bool_]  # (FIELD_ROWS, fields)
+
+
+def header_words(*headers: str) -> list[str]:
+    found = words(_CAMEL.sub(" ", " ".join(headers)[:300]).replace("#", " number ").replace("%", " percent "))
+    return list(dict.fromkeys([word for word in found if word not in GRAMMAR] or found))[:_MAX_WORDS]
+
+
+def profile_of(table: Table, facts: Facts, lexicon: Lexicon) -> Profile:
+    rows = table.rows[:: len(table.rows) // _SAMPLE + 1]
+    name_words, times = header_words(table.name, *table.synonyms), table.times[rows]
+    described = [
+        _of_column(table, place, rows, facts, name_words, lexicon)
+        for place in range(len(table.columns))
+        if not (table.is_dated and place in (table.start_column, table.end_column))
+    ]
+    own = [TIME] * table.is_dated + [START, END, LENGTH] * table.has_spans + [ROW]
+    described += [_of_row(table, name, times, lexicon) for name in own]
+    fields = [field for field, _, _ in described]
+    last_word = lexicon.mean(words(table.name)[-1:])
+    traits = [table.kind is Kind.STATE, table.has_spans, table.is_dated, table.is_change_log]
+    traits += [table.relation_id is not None, len(facts.tables) == 1, (times[:, END_FIRST] == FOREVER).any()]
+    numbers = [np.log10(len(table.rows) + 1) / 3, _apart(np.zeros(len(rows)), times)]
+    numbers += [_apart(table.columns[min(1, len(table.columns) - 1)].cells[rows], times), *_trend(times[:, 0])]
+    return Profile(
+        table,
+        fields,
+        name_words,
+        np.stack([lexicon.mean(name_words), last_word]),
+        np.array([*traits, *numbers], np.float32),
+        np.array([[lexicon.mean(field.words), values] for field, values, _ in described], np.float32),
+        np.array([[*_sort_of(table, field), *traits] for field, _, traits in described], np.float32),
+        np.array([[_suits(field, needs) for field in fields] for needs in FIELD_ROWS.values()]),
+    )
+
+
+_Described = tuple[Field, Floats, list[float]]
+
+
+def _of_column(
+    table: Table, place: int, rows: Ints, facts: Facts, name_words: list[str], lexicon: Lexicon
+) -> _Described:
+    column = table.columns[place]
+    cells = column.cells[rows]
+    distinct = np.unique(cells[cells != BLANK]).tolist()
+    texts = [facts.labels[code][:80] for code in distinct] if column.holds_entities else []
+    # In order of name, so that the order of the rows changes nothing.
+    texts = sorted(texts)[:: len(texts) // _NAMES_READ + 1]
+    names = [words(text) for text in texts]
+    counts = Counter(word for name in names for word in sorted(set(name)) if word.isalpha() and word not in GRAMMAR)
+    shared = [word for word, count in counts.most_common(2) if count > max(2, len(names) / 2)]
+    is_end = table.relation_id is not None and place < 2
+    header = name_words if is_end else header_words(column.name, *column.synonyms)
+    numbers = None if column.numbers is None else column.numbers[rows]
+    field = Field(column.name, place, column.type, header + shared, _sorted(numbers), yearless=column.yearless)
+    times = None if column.times is None else column.times[rows]
+    filled = max(int((cells != BLANK).sum()), 1)
+    traits = [
+        len(distinct) / filled,
+        len(distinct) == filled,
+        1 - filled / max(len(rows), 1),
+        min(sum(map(len, texts)) / max(len(texts), 1) / 30, 2),
+        sum(word in lexicon for word in counts) / max(len(counts), 1),
+        sum(any(map(str.isdigit, text)) for text in texts) / max(len(texts), 1),
+        _apart(cells, table.times[rows]) if column.holds_entities else 0,
+        column.unit is not None,
+    ]
+    values = lexicon.mean([*counts, *words(column.unit or "")])
+    return field._replace(bounds=_bounds(times)), values, [*traits, *_order(numbers, times)]
+
+
+def _of_row(table: Table, name: str, times: Longs, lexicon: Lexicon) -> _Described:
+    start, end = (None if place is None else table.columns[place] for place in (table.start_column, table.end_column))
+    sources: dict[str, list[Column | None]] = {TIME: [None if end else start], START: [end and start], END: [end]}
+    if table.is_change_log:
+        sources[START] = [start]
+    header = header_words(*(column.name for column in sources.get(name, ()) if column), _OF_ROW[name])
+    own = {TIME: times, START: times[:, [START_FIRST, START_LAST] * 2], END: times[:, [END_FIRST, END_LAST] * 2]}.get(name)
+    lengths = None
+    if name == LENGTH:
+        lengths = np.where(abs(times).max(1) < FOREVER, times[:, END_FIRST] - times[:, START_FIRST], np.nan)
+    type_ = Type.NUMBER if own is None else Type.TIME
+    field = Field(name, None, type_, header, _sorted(lengths), _bounds(own), bool(start and start.yearless))
+    return field, lexicon.mean([]), [0.0] * 8 + _order(lengths, own)
+
+
+def _sort_of(table: Table, field: Field) -> list[bool]:
+    is_end = table.relation_id is not None and field.column in (0, 1)
+    return [
+        *(field.type is type_ for type_ in Type),
+        *(field.name == name for name in _OF_ROW),
+        *(is_end and field.column == side for side in (0, 1)),
+        field.column == table.subject,
+        field.numbers is not None,
+        field.yearless,
+    ]
+
+
+def _suits(field: Field, needs: str) -> bool:
+    is_time, is_number = field.type is Type.TIME, field.numbers is not None
+    is_name = field.type in (Type.NAME, Type.TEXT)
+    return {
+        "value": field.name != ROW,
+        "name": is_name,
+        "time": is_time,
+        "amount": is_number,
+        "order": is_time or is_number,
+        "size": is_number or field.name == ROW,
+        "cell": field.column is not None or field.name == END,
+        "flag": field.type is Type.FLAG,
+        "any": True,
+    }[needs]
+
+
+def _sorted(numbers: NDArray[np.float64] | None) -> NDArray[np.float64] | None:
+    return None if numbers is None else np.sort(numbers[~np.isnan(numbers)])
+
+
+def _bounds(times: Longs | None) -> tuple[int, int] | None:
+    known = np.empty(0) if times is None else times[abs(times) < FOREVER]
+    return (int(known.min()), int(known.max())) if len(known) else None
+
+
+def _order(numbers: NDArray[np.float64] | None, times: Longs | None) -> list[float]:
+    """Whether the values rise or fall down the table; how large they are; how precise its times."""
+    if times is not None and len(known := times[abs(times[:, :2]).max(1) < FOREVER]):
+        width = np.median(known[:, START_LAST] - known[:, START_FIRST])
+        return [*_trend(known[:, START_FIRST]), 0, 0, width > 31 * DAY, width < DAY - 1]
+    if numbers is not None and len(amounts := numbers[~np.isnan(numbers)]):
+        return [*_trend(amounts), min(np.log10(abs(amounts).max() + 1) / 4, 2), amounts.min() == 1, 0, 0]
+    return [0.0] * 6
+
+
+def _trend(values: np.ndarray) -> list[float]:
+    steps = np.diff(values)
+    moves = max(np.count_nonzero(steps), 1)
+    return [(steps > 0).sum() / moves > 0.85, (steps < 0).sum() / moves > 0.85]
+
+
+def _apart(groups: np.ndarray, times: Longs) -> float:
+    """Of the rows that follow another of their group, the share that do not overlap it: 1 for a post."""
+    order = np.lexsort((times[:, START_FIRST], groups))
+    follows = groups[order][1:] == groups[order][:-1]
+    is_apart = times[order, START_LAST][1:] >= times[order, END_FIRST][:-1]
+    return float(is_apart[follows].mean()) if follows.any() else 0.5

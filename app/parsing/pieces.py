@@ -1,0 +1,55 @@
+"""Masks a question's dates and sure names, and turns the rest into the encoder's word pieces."""
+
+from functools import lru_cache
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from app.errors import ModelError
+from app.language.mentions import Mention, Question, Sort
+from app.parsing.scene import Scene
+
+_MAX_PIECES_PER_WORD = 3  # the rest of a long word adds time and no meaning
+
+
+class WordPieces:
+    def __init__(self, tokenizer: Tokenizer) -> None:
+        tokenizer.no_padding()
+        tokenizer.no_truncation()
+        self.tokenizer = tokenizer
+        self._open, self._close, self._unknown = map(self._id, ("[CLS]", "[SEP]", "[UNK]"))
+        self._placeholders = {Sort.NAME: self._id("[MASK]"), Sort.DATE: self._id("[unused1]")}
+        self._of_word = lru_cache(50_000)(self._split)
+
+    def __call__(self, scene: Scene) -> dict[str, np.ndarray]:
+        """The pieces, the traits of each one's word, and the place of each word's first piece."""
+        question, ids, owners, firsts = scene.question, [self._open], list[int](), list[int]()
+        masked = {mention.span[0]: mention for mention in self._masked(question)}
+        while (place := len(firsts)) < len(question.words):
+            mention = masked.get(place)
+            pieces = [self._placeholders[mention.sort]] if mention else self._of_word(question.words[place].text)
+            firsts += [len(ids)] * (mention.span[1] - place if mention else 1)
+            ids += pieces
+            owners += [place] * len(pieces)
+        traits = np.zeros((len(ids) + 1, scene.word_traits.shape[1]), np.float32)
+        traits[1:-1] = scene.word_traits[owners]
+        return {"ids": np.array([*ids, self._close]), "piece_traits": traits, "firsts": np.array(firsts)}
+
+    def _masked(self, question: Question) -> list[Mention]:
+        """Shortest first. Ordinary words stay in sight even if they spell a name, as "first place" may."""
+
+        def is_masked(mention: Mention) -> bool:
+            words = question.words[slice(*mention.span)]
+            if mention.date:
+                return any(word.key[:1].isdigit() for word in words) and (mention.is_sure or len(words[0].key) == 4)
+            return mention.is_sure and any(len(self._of_word(word.text)) > 1 for word in words if word.key)
+
+        return sorted(filter(is_masked, question.mentions), key=lambda mention: mention.span[1])
+
+    def _id(self, token: str) -> int:
+        if (found := self.tokenizer.token_to_id(token)) is None:
+            raise ModelError(f"The parser's vocabulary has no {token}. It must be that of a BERT.")
+        return found
+
+    def _split(self, word: str) -> list[int]:
+        return self.tokenizer.encode(word, add_special_tokens=False).ids[:_MAX_PIECES_PER_WORD] or [self._unknown]

@@ -1,0 +1,105 @@
+"""Runs a parser: through ONNX Runtime in int8 on the CPU, which needs no torch, or through torch on a GPU."""
+
+import ctypes.util
+import subprocess
+import sys
+import tempfile
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+from typing import Any, Protocol
+
+import numpy as np
+import onnxruntime
+from tokenizers import Tokenizer
+
+from app.errors import InputError, ModelError
+from app.language.lexicon import Floats
+from app.parsing.files import Card
+from app.parsing.pieces import WordPieces
+from app.parsing.scores import Inputs, TableScores
+from app.settings import Settings
+
+ENCODER, SCORER, TERMS, TOKENIZER = "encoder.onnx", "scorer.onnx", "terms.npy", "tokenizer.json"
+
+
+class Runtime(Protocol):
+    pieces: WordPieces
+
+    @property
+    def weights(self) -> list[float]:
+        """Of the terms."""
+
+    def encode(self, inputs: Sequence[Inputs]) -> list[tuple[Floats, Floats]]: ...
+
+    def score(self, inputs: Sequence[Inputs]) -> list[TableScores]: ...
+
+
+class CpuRuntime:
+    def __init__(self, exported: Path, threads: int) -> None:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = threads
+        self._encoder, self._scorer = (
+            onnxruntime.InferenceSession(
+                exported / name,
+                options,
+                ["CPUExecutionProvider"],
+                disabled_optimizers=["SkipLayerNormFusion"],  # on short texts, the fused kernel is the slower
+            )
+            for name in (ENCODER, SCORER)
+        )
+        self.pieces = WordPieces(Tokenizer.from_file(str(exported / TOKENIZER)))
+        self.weights: list[float] = np.load(exported / TERMS).tolist()
+
+    def encode(self, inputs: Sequence[Inputs]) -> list[tuple[Floats, Floats]]:
+        return [tuple(_run(self._encoder, each)) for each in inputs]
+
+    def score(self, inputs: Sequence[Inputs]) -> list[TableScores]:
+        return [TableScores(*_run(self._scorer, each)) for each in inputs]
+
+
+def _run(session: onnxruntime.InferenceSession, inputs: Inputs) -> list[Any]:
+    return [output[0] for output in session.run(None, {name: array[None] for name, array in inputs.items()})]
+
+
+# A rebuilt directory mostly has the parser that it had, so the server keeps it.
+_last_cpu_runtime = lru_cache(1)(CpuRuntime)
+
+
+def choose_device(wanted: str) -> str:
+    # Without NVIDIA's driver there is no GPU, and no need to spend seconds importing torch to ask.
+    if wanted == "cpu" or (wanted == "auto" and not ctypes.util.find_library("cuda")):
+        return "cpu"
+    import torch
+
+    if int(wanted.partition(":")[2] or 0) < torch.cuda.device_count():
+        return "cuda:0" if wanted in ("auto", "cuda") else wanted
+    if wanted == "auto":
+        return "cpu"
+    raise InputError(f"TSQA_DEVICE is {wanted}, but torch finds no such GPU.")
+
+
+def open_runtime(folder: Path, device: str, settings: Settings) -> Runtime:
+    if device == "cpu":
+        return _last_cpu_runtime(exported(folder, settings.cache_dir), settings.threads)
+    from app.parsing.torch_runtime import TorchRuntime
+
+    return TorchRuntime.load(folder, device)
+
+
+def exported(folder: Path, cache_dir: Path) -> Path:
+    """The parser's ONNX folder. It is made once, by another process, which takes torch's memory with it."""
+    place = cache_dir / f"parser-{Card.read(folder).weights_digest[:16]}"
+    if not place.is_dir():
+        cache_dir.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=cache_dir) as scratch:
+            draft = Path(scratch) / place.name
+            draft.mkdir()
+            command = [sys.executable, "-P", "-m", "app.parsing.export", str(folder), str(draft)]
+            done = subprocess.run(command, capture_output=True, text=True, check=False)
+            if done.returncode:
+                raise ModelError(f"Cannot prepare the parser. {done.stderr.strip().rpartition(chr(10))[2]}")
+            with suppress(OSError):  # another worker was quicker
+                draft.rename(place)
+    return place

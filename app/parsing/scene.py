@@ -1,0 +1,202 @@
+"""A question beside the rows around its mentions, as the arrays that the network reads."""
+
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from app.algebra import LENGTH
+from app.language.fit import Fit
+from app.language.lexicon import Floats
+from app.language.linking import Candidate
+from app.language.mentions import Mention, Question, Sort
+from app.language.words import GRAMMAR, stem
+from app.parsing.catalogue import Catalogue
+from app.parsing.choices import DATE_ROLES, NAME_ROLES, NUMBER_ROLES, ROLES
+from app.parsing.fields import Field
+from app.tables.neighbourhood import Neighbourhood
+from app.tables.table import Type
+
+WORD_TRAITS, WORD_TABLE, QUESTION_TABLE, WORD_FIELD = 16, 6, 6, 7
+MENTION_TRAITS, OPTION_TRAITS, OPTION_FIELD = 13, len(Fit._fields) + 3, 10
+REACH = 8  # words, beyond which distances are alike
+
+_ROLES_OF = np.array([[role in ("unused", *own) for role in ROLES] for own in (NAME_ROLES, NUMBER_ROLES, DATE_ROLES)])
+_NO_NAME = Candidate((), Fit(keeps_qualifiers=False, is_label=False, likeness=0.0))
+
+
+class Option(NamedTuple):
+    """One meaning of a mention: a name has one for each candidate, and a number or a date just one."""
+
+    mention: int
+    candidate: Candidate
+
+
+class Scene:
+    def __init__(self, question: Question, catalogue: Catalogue, neighbourhood: Neighbourhood) -> None:
+        self.question, self.catalogue, self.neighbourhood = question, catalogue, neighbourhood
+        self.facts, self.mentions = catalogue.facts, question.mentions
+        self.options = [
+            Option(number, candidate)
+            for number, mention in enumerate(self.mentions)
+            for candidate in mention.candidates or [_NO_NAME]
+        ]
+        # For each option and each field of every table: how many rows have it, and how many of its entities.
+        self.counts = np.zeros((2, max(len(self.options), 1), len(catalogue.links) - 1), np.float32)
+        counted: dict[int, NDArray[np.intp]] = {}
+        for place, option in enumerate(self.options):
+            for entity in option.candidate.entities:
+                if entity not in counted:
+                    bounds = neighbourhood.edges_of(entity)[0].searchsorted(catalogue.links)
+                    counted[entity] = bounds[1:] - bounds[:-1]
+            if len(each := [counted[entity] for entity in option.candidate.entities]) == 1:
+                self.counts[:, place] = each[0], each[0] > 0
+            elif each:
+                self.counts[:, place] = np.sum(each, axis=0), np.count_nonzero(each, axis=0)
+        self._like = catalogue.likeness(question.words, question.vectors)
+
+    def rows_with(self, option: int, table: int, field: int) -> tuple[float, float]:
+        """How many rows have the option in that field, and how many of its entities are there."""
+        link = self.catalogue.link_starts.item(table) + field
+        return self.counts.item(0, option, link), self.counts.item(1, option, link)
+
+    @cached_property
+    def _layout(self) -> dict[str, np.ndarray]:
+        """What is the same for every table. A question with no mention has one that covers no word."""
+        mentions, count = self.mentions, len(self.question.words)
+        spans = np.array([mention.span for mention in mentions] or [(0, 0)])
+        places = np.arange(count)
+        offsets = np.minimum(places - spans[:, :1], 0) + np.maximum(places + 1 - spans[:, 1:], 0)
+        owners = np.array([option.mention for option in self.options] or [0])
+        traits = [
+            (*candidate.fit, candidate.is_class, len(candidate.entities) > 1, min(len(candidate.entities), 20) / 20)
+            for _, candidate in self.options
+        ]
+        return {
+            "offsets": offsets.clip(-REACH, REACH) + REACH,
+            "mention_traits": np.array([*map(self._mention_traits, mentions)] or [[0] * MENTION_TRAITS], np.float32),
+            "roles_allowed": _ROLES_OF[[mention.sort for mention in mentions] or [0]].astype(np.float32),
+            "owners": (owners == np.arange(len(spans))[:, None]).astype(np.float32),
+            "option_traits": np.array(traits or [[0] * OPTION_TRAITS], np.float32),
+        }
+
+    @cached_property
+    def _cover(self) -> Floats:
+        """(options, words): how well each option's names fit, on the words of its mention."""
+        fits = [(0.5 + 0.5 * c.fit.share) * max(c.fit.likeness, 0.3) * bool(c.entities) for _, c in self.options]
+        inside = self._layout["owners"].T @ (self._layout["offsets"] == REACH)
+        return (inside * np.array(fits or [0])[:, None]).astype(np.float32)
+
+    @cached_property
+    def word_traits(self) -> Floats:
+        words, like = self.question.words, self._like
+        traits = np.zeros((len(words), WORD_TRAITS), np.float32)
+        traits[:, :3] = like.max(0)
+        traits[:, 3:5] = np.minimum(like[:, :, 1].T @ self.catalogue.types, 1)
+        traits[:, 5] = self._cover.max(0)
+        traits[:, 6:10] = [
+            (w.is_capital, not w.key or w.text in GRAMMAR, w.key.isdigit(), stem(w.key) in self.catalogue.topic)
+            for w in words
+        ]
+        traits[:, 10] = self.question.vectors.any(1)
+        for mention in self.mentions:
+            if mention.sort is not Sort.NAME or mention.is_sure:
+                traits[slice(*mention.span), 11 + mention.sort] = 1
+                traits[mention.span[0], 14] = 1
+            if mention.date:
+                traits[slice(*mention.span), 15] = mention.date.sure
+        return traits
+
+    def against_tables(self) -> dict[str, Floats]:
+        """What the choice of table goes by."""
+        catalogue, like = self.catalogue, self._like
+        starts = catalogue.link_starts[:-1]
+        rows = np.add.reduceat(self.counts[0], starts, axis=1)
+        word_table = np.empty((len(starts), len(self.question.words), WORD_TABLE), np.float32)
+        word_table[:, :, :2] = catalogue.names.best(like[:, :, :2])
+        word_table[:, :, 2:4] = catalogue.headers.best(like[:, :, :2])
+        word_table[:, :, 4] = catalogue.name_vectors[:, 0] @ self.question.vectors.T
+        word_table[:, :, 5] = np.minimum((rows > 0).T @ self._cover, 1)
+        question_table = np.zeros((len(starts), QUESTION_TABLE), np.float32)
+        question_table[:, :2] = catalogue.names.mean(like[:, :, :2].max(1))
+        question_table[:, 2] = np.add.reduceat(self.counts[0].any(0), starts, dtype=np.float32).clip(max=3) / 3
+        named = rows[[at for at, option in enumerate(self.options) if option.candidate.fit.is_whole]]
+        if len(named):
+            amounts = np.log1p(named) / 4
+            question_table[:, 3:] = np.transpose([(named > 0).mean(0), amounts.min(0), amounts.max(0)])
+        return {
+            "word_table": word_table,
+            "table_traits": np.concatenate([question_table, catalogue.traits], axis=1),
+            "name_vectors": catalogue.name_vectors,
+        }
+
+    def against_fields(self, table: int) -> dict[str, np.ndarray]:
+        """What the choice of every other part goes by, within one table."""
+        catalogue, vectors = self.catalogue, self.question.vectors
+        profile, shelves = catalogue.profiles[table], catalogue.fields[table]
+        own = slice(*catalogue.link_starts[table : table + 2])
+        rows, entities = self.counts[:, :, own]
+        field_word = np.empty((len(profile.fields), len(vectors), WORD_FIELD), np.float32)
+        field_word[:, :, :3] = shelves.best(self._like)
+        field_word[:, :, 3] = field_word[:, :, 1] * shelves.mean(self._like[:, :, 1].max(1, keepdims=True))
+        field_word[:, :, 4:6] = (profile.field_vectors @ vectors.T).transpose(0, 2, 1)
+        field_word[:, :, 6] = ((rows > 0).T[:, :, None] * self._cover).max(1)
+
+        option_field = np.zeros((*rows.shape, OPTION_FIELD), np.float32)
+        share = rows / max(len(profile.table.rows), 1)
+        kin = catalogue.values[self.counts[0].argmax(1)] @ catalogue.values[own].T
+        for at, trait in enumerate((rows > 0, rows == 1, np.log1p(rows) / 4, share, share == 1, entities > 1, kin)):
+            option_field[:, :, at] = trait
+        allowed = rows > 0
+        is_name = [field.type is Type.NAME for field in profile.fields]
+        for place, (number, candidate) in enumerate(self.options):
+            mention = self.mentions[number]
+            if mention.sort is not Sort.NAME:
+                fits = np.array([_amount_in(mention, field) for field in profile.fields], np.float32)
+                allowed[place], option_field[place, :, 6], option_field[place, :, 7:] = fits[:, 0], 0, fits[:, 1:]
+            elif candidate is mention.candidates[0] and candidate.fit.has_end_of_head:
+                allowed[place] |= is_name  # a known name may be asked of a column that lacks it
+        return self._layout | {
+            "word_traits": self.word_traits,
+            "field_word": field_word,
+            "field_vectors": profile.field_vectors,
+            "field_traits": profile.field_traits,
+            "own_traits": profile.traits,
+            "fields_allowed": profile.allowed.astype(np.float32),
+            "option_field": option_field,
+            "links_allowed": allowed.astype(np.float32),
+        }
+
+    def _mention_traits(self, mention: Mention) -> list[float]:
+        (start, end), number, date = mention.span, mention.number, mention.date
+        others = [o for o in self.mentions if o is not mention and o.span[0] < end and start < o.span[1]]
+        return [
+            *(mention.sort is sort for sort in Sort),
+            mention.is_sure,
+            min(end - start, 4) / 4,
+            any(o.span[1] - o.span[0] > end - start for o in others),
+            any(o.span[1] - o.span[0] > end - start and o.is_sure for o in others),
+            any(o.sort is Sort.DATE for o in others),
+            any(o.sort is Sort.NAME and o.is_sure for o in others),
+            bool(number and number.is_ordinal),
+            bool(number and number.seconds is not None),
+            bool(number and number.value == 1),
+            bool(date and date.yearless),
+        ]
+
+
+def _amount_in(mention: Mention, field: Field) -> tuple[bool, bool, bool, float]:
+    """Whether a number or a date can be set against a field, is in its range, is one of its values; how high."""
+    if mention.date and mention.date.period and field.bounds:
+        (first, last), (low, high) = mention.date.period, field.bounds
+        if field.yearless or mention.date.yearless:
+            return mention.date.yearless, True, field.yearless, 0
+        return True, first <= high and last >= low, False, first > high
+    if mention.number and field.numbers is not None and len(field.numbers):
+        amount = mention.number.seconds if field.name == LENGTH else mention.number.value
+        if amount is not None:
+            below = int(field.numbers.searchsorted(amount))
+            is_there = below < len(field.numbers) and field.numbers[below] == amount
+            return True, is_there or 0 < below < len(field.numbers), is_there, below / len(field.numbers)
+    return False, False, False, 0

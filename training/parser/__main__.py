@@ -1,0 +1,60 @@
+"""Trains the shipped parser from the hub's encoder: `python -m training.parser WIKITABLES TIMEQA`."""
+
+from functools import partial
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from app.language.lexicon import FILE, Lexicon
+from app.parsing.files import SHIPPED_PARSER
+from app.parsing.runtime import choose_device
+from app.parsing.torch_runtime import TorchRuntime
+from app.settings import Settings
+from training.parser.corpora import is_held_out, timeqa_lessons, wikitable_lessons
+from training.parser.lexicon import distil_lexicon
+from training.parser.loop import Loop, Round, examples_of
+from training.parser.processes import run_in_processes
+
+ENCODER, LAYERS = "sentence-transformers/all-MiniLM-L6-v2", 3
+_PROCESSES = 2  # that the rounds' steps are meant for
+# The search for the programs of answered questions needs a parser, so generated questions come first.
+# Their steps are thousandths of the whole.
+_ROUNDS = [
+    Round(120, 0.0, with_rivals=False),
+    Round(180, 0.4, width=300),
+    Round(200, 0.3, width=600),
+    Round(250, 0.3),
+    Round(250, 0.3),
+]
+
+
+def train(
+    wikitables: Annotated[Path, typer.Argument(help="WikiTableQuestions, in its own layout.")],
+    timeqa: Annotated[Path, typer.Argument(help="TimeQA, as facts.csv and questions.jsonl.")],
+    out: Path = SHIPPED_PARSER,
+    steps: int = 4000,
+    seed: int = 0,
+) -> None:
+    """After a kill, run it again to go on from the last whole round."""
+    out.mkdir(parents=True, exist_ok=True)
+    if not (out / FILE).exists():
+        distil_lexicon(ENCODER).write(out)
+    device = choose_device(Settings().device)
+    run_in_processes(partial(_fit, wikitables, timeqa, out, steps, seed, device), device, _PROCESSES)
+    (out / "unfinished.safetensors").unlink()
+
+
+def _fit(wikitables: Path, timeqa: Path, out: Path, steps: int, seed: int, device: str, part: int, parts: int) -> None:
+    lexicon, runtime = Lexicon.read(out), TorchRuntime(ENCODER, LAYERS, device, seed)
+    lessons = [lesson for lesson in wikitable_lessons(wikitables, "train", part, parts) if not is_held_out(lesson)]
+    lessons += list(timeqa_lessons(timeqa))[part::parts]
+    rounds = [each._replace(steps=round(each.steps * steps / 1000 * _PROCESSES / parts)) for each in _ROUNDS]
+    loop = Loop(runtime, lexicon, seed, out / "unfinished.safetensors")
+    loop.fit(rounds, list(examples_of(lessons, lexicon)), lambda: part or runtime.save(out))
+
+
+if __name__ == "__main__":
+    from training.parser.__main__ import train as importable  # the other processes find `_fit` by name
+
+    typer.run(importable)

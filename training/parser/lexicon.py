@@ -1,0 +1,27 @@
+"""Distils a larger sentence encoder into one vector for each whole word of the parser's vocabulary."""
+
+import numpy as np
+import torch
+from tqdm import trange
+from transformers import AutoModel, AutoTokenizer
+
+from app.embeddings.pretrained import pretrained
+from app.language.lexicon import WIDTH, Lexicon
+
+TEACHER = "sentence-transformers/all-mpnet-base-v2"
+_BATCH = 256
+
+
+@torch.inference_mode()
+def distil_lexicon(encoder: str) -> Lexicon:
+    vocabulary = pretrained(AutoTokenizer, encoder).get_vocab()
+    words = sorted((word for word in vocabulary if word.isascii() and word.isalpha()), key=vocabulary.get)
+    tokenizer, teacher = pretrained(AutoTokenizer, TEACHER), pretrained(AutoModel, TEACHER)
+    batches = []
+    for start in trange(0, len(words), _BATCH, desc="lexicon", mininterval=30):
+        tokens = tokenizer(words[start : start + _BATCH], padding=True, return_tensors="pt")
+        batches.append((teacher(**tokens).last_hidden_state * tokens["attention_mask"][..., None]).sum(1))
+    vectors = torch.nn.functional.normalize(torch.cat(batches), dim=1)
+    vectors -= vectors.mean(0)  # or any two words would seem alike
+    vectors = vectors @ torch.linalg.svd(vectors, full_matrices=False).Vh[:WIDTH].T
+    return Lexicon(words, (127 * vectors / vectors.abs().amax(1, keepdim=True)).round().numpy().astype(np.int8))
