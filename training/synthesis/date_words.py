@@ -9,14 +9,16 @@ from training.synthesis.spans import OPEN, STEP, Span
 
 PREPOSITIONS = frozenset(
     {"in", "on", "during", "for", "of", "at", "from", "by", "since", "until", "before", "after", "the"}
+    | {"till", "outside", "excluding", "ignoring", "between"}
 )
+_ALL_DIGITS = ("%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y")  # ambiguous up to the 12th
 _SPOKEN = {
     "year": ["%Y"],
     "month": [*["%B %Y"] * 6, "%b %Y", "%b %Y", "%B, %Y", "%Y-%m", "%m/%Y", "%B of %Y"],
     "day": [
         *["{day} %B %Y", "%B {day}, %Y", "%Y-%m-%d", "{day} %b %Y"] * 3,
         *("%B {day} %Y", "%b {day}, %Y", "{nth} %B %Y", "%B {nth}, %Y", "{nth} of %B %Y", "{day} %B, %Y"),
-        *("%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%d-%b-%Y", "%A {day} %B %Y"),
+        *(*_ALL_DIGITS, "%d-%b-%Y", "%A {day} %B %Y"),
     ],
     "minute": ["{day} %B %Y at %H:%M", "%Y-%m-%d %H:%M", "%H:%M on {day} %b %Y"],
 }
@@ -63,7 +65,8 @@ class DateWords:
         is_paired = role in ("from", "to") or again
         if not is_paired and after != "the" and (loose := self._loosely(moment, role)):
             return loose
-        return {"day": "on ", "minute": "on "}.get(self.unit, "in "), written(moment, self.form)
+        form = "%Y-%m-%d" if self.form in _ALL_DIGITS and moment.day <= 12 else self.form
+        return {"day": "on ", "minute": "on "}.get(self.unit, "in "), written(moment, form)
 
     def _moment(self, span: Span, role: str, again: bool) -> datetime:
         rng = self.rng
@@ -101,7 +104,7 @@ class DateWords:
             decade = moment.year // 10 * 10
             is_short = 1950 <= decade < 2000 and rng.random() < 0.5
             options.append(("in the ", f"{decade % 100 if is_short else decade}s"))
-            options.append(("in the year ", str(moment.year)))
+            options.append(("in the ", f"year {moment.year}"))
         if unit == "month":
             options.append(("in ", f"Q{(moment.month + 2) // 3} {moment.year}"))
         return rng.choice(options) if options else None

@@ -19,6 +19,7 @@ from training.synthesis.spans import Span, some_day
 from training.synthesis.witnesses import witnesses
 
 _MISMATCHED = 0.1
+_LAYOUTS_TRIED = 4
 _NUMBER_ROLE = {"is": "=", "not": "!=", "anchor": "anchor="}  # for an id that is all digits
 
 
@@ -46,13 +47,22 @@ class _Model:
         self.sheets = {key: maker.sheet(plan) for key, plan in domain.tables.items()}
         self.dropped = self._to_drop(Counter(used for line in lines for used in _used(line)))
         self.names: dict[str, str] = {}
-        self.headers, grids = {}, {}
+        self.headers: dict[str, dict[str, str]] = {}
+        # The importer tells a change log by its headers, so other headers may serve.
+        for _ in range(_LAYOUTS_TRIED):
+            self.facts = facts_from_grids(self._grids())
+            spans = {table.name for table in self.facts.tables if table.has_spans}
+            if all(self.names[key] in spans for key, plan in domain.tables.items() if plan.has_spans):
+                break
+
+    def _grids(self) -> dict[str, list[list[str]]]:
+        rng, grids = self.rng, dict[str, list[list[str]]]()
         for key, sheet in self.sheets.items():
             name = rng.choice([name for name in sheet.plan.names if name not in grids] or [key])
             dropped = {column for table, column in self.dropped if table == key}
             self.names[key] = name
             grids[name], self.headers[key] = grid_of(sheet, dropped, rng)
-        self.facts = facts_from_grids(grids)
+        return grids
 
     def _to_drop(self, uses: Counter[tuple[str, str]]) -> set[tuple[str, str]]:
         """Some columns that no question needs, and perhaps one that a few do, if no other can stand in."""
@@ -118,7 +128,10 @@ class _Model:
             if isinstance(value, Span):
                 date = dates.say(value, slot.role, last_word(phrases), len(said.get(slot, ())) > 1)
                 add_date(
-                    phrases, date, Phrase("", mention, blamed), slot.bare or not slot.role.endswith("in")
+                    phrases,
+                    date,
+                    Phrase("", mention, blamed),
+                    slot.bare or not slot.role.endswith(("in", "moment")),
                 )
             else:
                 following = "".join(part for part, _ in parts[place + 1 : place + 2])

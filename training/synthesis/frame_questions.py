@@ -118,6 +118,7 @@ def _absent_relation(words: RelationWords, world: World) -> RelationWords:
 def _check_absent(cues: set[str], world: World) -> None:
     """Some word of the question must be one that no relation present goes by."""
     present = {word for ledger in world.ledgers.values() for word in _stems(ledger.words.phrases)}
+    present |= _stems(frozenset(fact.title for ledger in world.ledgers.values() for fact in ledger.facts))
     if not cues or _stems(frozenset(cues)) & present or not _stems(frozenset(cues)):
         raise Unsuited
 

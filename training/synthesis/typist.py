@@ -38,7 +38,8 @@ class Typist:
             question, text = _meeting(question, text.lower() if is_lower else text, bool(phrase.mention))
             start, question = len(question), question + text
             if phrase.mention and draft.table:
-                said.append(self._said(start, len(question), phrase.mention))
+                end = len(question.removesuffix(" times") if "times" in phrase.mention.role else question)
+                said.append(self._said(start, end, phrase.mention))
             if phrase.blamed and text.strip():
                 blamed.append((len(question) - len(text.lstrip()), len(question.rstrip())))
         question = self._finished(

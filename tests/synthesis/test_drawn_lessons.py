@@ -1,0 +1,77 @@
+import random
+
+import pytest
+
+from app.language.dates.finding import find_dates
+from app.parsing.choices import CHOICES, DATE_ROLES, FIELD_SLOTS, NAME_ROLES, ROLES
+from training.lessons import Lesson
+from training.synthesis import lessons
+from training.synthesis.drafts import chosen
+from training.synthesis.verbs import inflect
+from training.synthesis.wordings import read_frames, read_relations
+
+
+@pytest.fixture(scope="module")
+def drawn() -> list[Lesson]:
+    return list(lessons(1500, seed=1))
+
+
+def test_a_seed_gives_the_same_lessons_again(drawn: list[Lesson]) -> None:
+    again, other = list(lessons(80, seed=1)), list(lessons(80, seed=2))
+    assert [(x.question, x.label, x.as_of) for x in again] == [
+        (x.question, x.label, x.as_of) for x in drawn[:80]
+    ]
+    assert [x.question for x in again] != [x.question for x in other]
+
+
+def test_both_sources_give_lessons_with_and_without_a_reading(drawn: list[Lesson]) -> None:
+    kinds = {(lesson.source.split("/")[0], lesson.label is None) for lesson in drawn}
+    assert kinds == {(source, unread) for source in ("domains", "frames") for unread in (False, True)}
+    assert 0.08 < sum(lesson.label is None for lesson in drawn) / len(drawn) < 0.25
+
+
+def test_labels_use_only_the_parsers_choices(drawn: list[Lesson]) -> None:
+    for label in filter(None, (lesson.label for lesson in drawn)):
+        roles = {said.role for said in label.mentions}
+        assert all(value in CHOICES[name] for name, value in label.choices.items())
+        assert set(label.fields) <= set(FIELD_SLOTS)
+        assert roles <= set(ROLES)
+        assert ("relation" in label.choices) == any(role.startswith("anchor") for role in roles)
+        assert ("via" in label.fields) == any(role.startswith("filter") for role in roles)
+
+
+def test_a_name_links_to_entities_of_its_column(drawn: list[Lesson]) -> None:
+    for lesson in drawn:
+        for said in lesson.label.mentions if lesson.label else ():
+            text = lesson.question[said.start : said.end]
+            assert text and text == text.strip(), lesson.question
+            if said.role in NAME_ROLES:
+                table = lesson.facts.tables[lesson.facts.table_numbers[said.table]]
+                cells = table.columns[table.column_numbers[said.field or ""]].cells
+                assert said.entities & set(cells.tolist()), lesson.question
+
+
+def test_the_date_reader_finds_the_dates_where_they_are_said_to_be(drawn: list[Lesson]) -> None:
+    found = [
+        any(date.start <= said.start < date.end for date in find_dates(lesson.question, lesson.as_of))
+        for lesson in drawn
+        for said in (lesson.label.mentions if lesson.label else ())
+        if said.role in DATE_ROLES
+    ]
+    assert len(found) > 100
+    assert sum(found) > 0.97 * len(found)
+
+
+def test_frames_have_paired_brackets_and_name_relations_that_exist() -> None:
+    rng = random.Random(0)
+    for frame in read_frames():
+        assert not set(chosen(frame.text, rng)) & set("()|"), frame.source
+        assert frame.only <= {"state", "event", *read_relations()}, frame.source
+
+
+@pytest.mark.parametrize(
+    ("verb", "form", "expected"),
+    [("run", "past", "ran"), ("stop at", "ing", "stopping at"), ("marry", "present", "marries")],
+)
+def test_verbs_inflect(verb: str, form: str, expected: str) -> None:
+    assert inflect(verb, form) == expected
