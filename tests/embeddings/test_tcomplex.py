@@ -68,14 +68,14 @@ def test_events_of_one_season_are_embedded_by_day():
     ]
 
 
-def test_a_far_off_end_adds_two_steps_and_not_thousands():
-    timeline, _ = timeline_of(("2000", "2002"), ("2001", "9500"))
+def test_a_far_off_end_adds_two_steps_and_not_hundreds():
+    timeline, _ = timeline_of(("2000", "2002"), ("2001", "2900"))
     steps = [timeline.period(step).iso() for step in range(len(timeline))]
-    assert steps == ["2000", "2001", "2002", "2003/9499", "9500"]
+    assert steps == ["2000", "2001", "2002", "2003/2899", "2900"]
 
 
 def test_the_number_of_steps_is_bounded():
-    timeline, facts = timeline_of(*((f"{year}", f"{year}") for year in range(1000, 7000)))
+    timeline, facts = timeline_of(*((f"{year:+05d}", f"{year:+05d}") for year in range(-4000, 2000)))
     assert len(timeline) == MAX_STEPS
     assert timeline.spans(facts).max() == MAX_STEPS - 1
 
