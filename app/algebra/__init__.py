@@ -1,0 +1,28 @@
+"""One algebra for every question. A program is a tree of operators; `docs/algebra.md` describes each."""
+
+from app.algebra.amounts import Count, LongestRun, Mean, Total
+from app.algebra.comparisons import Difference, Exceeds, Exists
+from app.algebra.conditions import AllRows, Filled, Flagged, Threshold, Where
+from app.algebra.dated import Current, Dated, Upcoming
+from app.algebra.durations import Duration, Gap, Spread
+from app.algebra.fields import END, LENGTH, ROW, START, TIME
+from app.algebra.joins import Among, Like, Recurring
+from app.algebra.outcome import Answer, Outcome
+from app.algebra.picking import Pick, Senior
+from app.algebra.program import Amount, Operator, Question, Rows, Run, Values, sentence
+from app.algebra.relative import Against, Neighbour
+from app.algebra.selection import Evidence, Selection
+from app.algebra.serialising import Program, to_json
+from app.algebra.tenures import Hull, Tenures
+from app.algebra.values import Combined, TopGroup, Vacancies, ValuesOf
+
+# fmt: off
+__all__ = [
+    "END", "LENGTH", "ROW", "START", "TIME", "Against", "AllRows", "Among", "Amount", "Answer", "Combined",
+    "Count", "Current", "Dated", "Difference", "Duration", "Evidence", "Exceeds", "Exists", "Filled",
+    "Flagged", "Gap", "Hull", "Like", "LongestRun", "Mean", "Neighbour", "Operator", "Outcome", "Pick",
+    "Program", "Question", "Recurring", "Rows", "Run", "Selection", "Senior", "Spread", "Tenures",
+    "Threshold", "TopGroup", "Total", "Upcoming", "Vacancies", "Values", "ValuesOf", "Where", "sentence",
+    "to_json",
+]
+# fmt: on

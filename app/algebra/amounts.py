@@ -1,0 +1,141 @@
+"""Counts, and the statistics of a field."""
+
+from abc import abstractmethod
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from app.algebra.arrays import Floats, where
+from app.algebra.cells import numbers_of
+from app.algebra.fields import LENGTH, ROW
+from app.algebra.habits import places_in_time
+from app.algebra.lengths import Length, lengths_of
+from app.algebra.outcome import Single
+from app.algebra.phrasing import noun
+from app.algebra.program import Amount, Rows, Run, Values
+from app.algebra.selection import Selection
+from app.algebra.values import ValuesOf, why_blank
+from app.tables.time import DAY
+
+
+def is_open(selection: Selection) -> bool:
+    """Whether an undated row could have been in it."""
+    return any(len(positions) for _, positions in selection.context.undated)
+
+
+@dataclass(frozen=True)
+class Count(Amount):
+    """The number of rows, or of different values. Rows that have yet to start are not counted."""
+
+    of: Rows | Values
+
+    def run(self, run: Run) -> Single:
+        of = self.of
+        if isinstance(of, Rows):
+            selections = [run.rows(of).so_far()]
+            return self._counted(
+                len(selections[0]), Single(len(selections[0]), selections, lambda: of.why_empty(run))
+            )
+        listing = of.listing(run.rows(of.rows).so_far()) if isinstance(of, ValuesOf) else run.values(of)
+        single = Single(listing.total, listing.selections, listing.cause)
+        single.shown = lambda: [row for answer in listing.answers(20) for row in answer.evidence]
+        return self._counted(listing.total, single)
+
+    @staticmethod
+    def _counted(count: int, single: Single) -> Single:
+        """A 0 is no answer if an undated row could overturn it, or there was nothing to count from."""
+        single.found = count > 0
+        if not count and any(is_open(each) or each.context.lacks_anchor for each in single.selections):
+            single.value, single.items = None, ()
+        return single.typed("count")
+
+    def words(self, run: Run) -> str:
+        of = self.of
+        if isinstance(of, Rows):
+            clause = of.clause(run)
+            return (
+                f"how many times {clause.statement()}"
+                if clause.is_triple
+                else f"the number of entries {clause.place()}"
+            )
+        if isinstance(of, ValuesOf) and (clause := of.rows.clause(run)).end_of(of.field) is not None:
+            return clause.asking(of.field, ("how many", "how many"))
+        return f"the number of different values of {of.words(run)}"
+
+
+@dataclass(frozen=True)
+class Statistic(Amount):
+    """One number made from those of a field. Blank cells are left out."""
+
+    rows: Rows
+    field: str
+    word: ClassVar[str]
+
+    @abstractmethod
+    def of(self, numbers: Floats) -> float: ...
+
+    def run(self, run: Run) -> Single:
+        return self.summary(run, None)
+
+    def summary(self, run: Run, unit: str | None) -> Single:
+        selection, field = run.rows(self.rows), self.field
+        selection, numbers = numbers_of(selection.so_far() if field == LENGTH else selection, field)
+        value: float | Length | None = self.of(numbers) if len(numbers) else None
+        if field != LENGTH:
+            single = Single(value, [selection], lambda: why_blank(run, self.rows, field))
+            return single.typed("number", None if field == ROW else selection.column(field).unit)
+        value = _as_length(selection, numbers, self.of(numbers)) if numbers.any() else None
+        return Single(value, [selection], lambda: why_blank(run, self.rows, field), unit).typed("duration")
+
+    def words(self, run: Run) -> str:
+        return f"the {self.word} {noun(self.field)} {self.rows.clause(run).place()}"
+
+
+def _as_length(selection: Selection, lengths: Floats, seconds: float) -> Length:
+    """By the calendar where it is the time that the rows cover, and no finer than the dates behind it."""
+    (whole,) = lengths_of(selection, together=True)
+    if whole.seconds == seconds:
+        return whole
+    step = 1 if (lengths % DAY).any() else DAY
+    return Length(round(seconds / step) * step, whole.vagueness)
+
+
+@dataclass(frozen=True)
+class Total(Statistic):
+    """The sum of a field."""
+
+    word = "total"
+
+    def of(self, numbers: Floats) -> float:
+        return float(numbers.sum())
+
+
+@dataclass(frozen=True)
+class Mean(Statistic):
+    """The average of a field."""
+
+    word = "average"
+
+    def of(self, numbers: Floats) -> float:
+        return float(numbers.sum()) / len(numbers)
+
+
+@dataclass(frozen=True)
+class LongestRun(Amount):
+    """The most of these rows that come one after another in their table: by time, or else as listed."""
+
+    rows: Rows
+
+    def run(self, run: Run) -> Single:
+        selection = run.rows(self.rows).so_far()
+        rows, owners = selection.terms()
+        places, firsts = np.unique(places_in_time(selection.source)[rows], return_index=True)
+        runs = places - np.arange(len(places))  # the same all along a run
+        longest = where(runs == np.bincount(runs).argmax()) if len(runs) else firsts
+        shown = selection.take(np.unique(owners[firsts[longest]]))
+        return Single(len(longest), [shown], lambda: self.rows.why_empty(run)).typed("count")
+
+    def words(self, run: Run) -> str:
+        clause = self.rows.clause(run)
+        return f"the most {'times' if clause.is_triple else 'entries'} in a row {clause.place()}"

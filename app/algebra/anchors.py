@@ -1,0 +1,125 @@
+"""The occasions that an anchor stands for, and how rows are related to it."""
+
+from collections.abc import Callable
+from enum import Enum, auto
+from typing import NamedTuple
+
+import numpy as np
+
+from app.algebra.arrays import NOTHING, Array, among, where
+from app.algebra.evidence import cite
+from app.algebra.fields import END, OWN_TIME, ROW, START, TIME
+from app.algebra.phrasing import field_text, listed, span_text
+from app.algebra.program import Rows, Run
+from app.algebra.selection import Selection
+from app.algebra.spans import ENDS, STARTS, Times, known_part, unknown
+from app.tables.time import FOREVER, Interval
+
+_EDGE_COMPARED = {"before": START, "since": START, "after": END, "until": END}
+
+
+class Kinship(Enum):
+    OTHER = auto()  # a fact of another kind, which acts like a date
+    PEER = auto()  # another holder of the same seat
+    RIVAL = auto()  # a peer, where both are named: "was Ann chair before Bob"
+
+
+def kinship(rows: Rows, anchor: Rows) -> Kinship:
+    """For rows and an anchor of one table."""
+    ours, theirs = rows.named(), anchor.named()
+    apart = [
+        column for column, names in ours.items() if column in theirs and set(names).isdisjoint(theirs[column])
+    ]
+    if not apart:
+        return Kinship.PEER
+    return (
+        Kinship.RIVAL
+        if len(apart) == 1 and ours.keys() >= theirs.keys() and (len(theirs) > 1 or len(ours) == 1)
+        else Kinship.OTHER
+    )
+
+
+def is_of(selection: Selection, anchor: Selection) -> np.ndarray:
+    """Which rows have a term among the anchor's."""
+    if selection.table != anchor.table:
+        return np.zeros(len(selection), dtype=bool)
+    theirs = (anchor.terms().values if anchor.context.is_merged else anchor.rows).tolist()
+    if not selection.context.is_merged:
+        return among(selection.rows, theirs)
+    rows, owners = selection.terms()
+    return np.bincount(owners[among(rows, theirs)], minlength=len(selection)) > 0
+
+
+def without(selection: Selection, anchor: Selection) -> Selection:
+    return selection.take(where(~is_of(selection, anchor)))
+
+
+class Occasions(NamedTuple):
+    anchor: Selection
+    positions: Array
+    times: Times
+    undated: Array = NOTHING
+
+    def only(self, place: int) -> "Occasions":
+        return self._replace(
+            positions=self.positions[place : place + 1], times=self.times[:, place : place + 1]
+        )
+
+    def behind(self, result: Selection, matched: Array) -> Selection:
+        """Makes these the evidence for `result`, each of whose rows was `matched` to one."""
+        anchor, every = self.anchor, np.arange(len(self.positions))
+        shown: Callable[[Array], Array] = lambda places: matched[places] if len(places) else every  # noqa: E731
+        result.support = lambda places: cite(anchor, self.positions[shown(places)], "anchor")
+        if len(every):
+            result.anchor = lambda places: Interval.of(
+                anchor.times[:, self.positions[shown(places)[0]]].tolist()
+            )
+        if len(self.undated) or anchor.context.undated:
+            undated = (*result.context.undated, *anchor.context.undated, (anchor, self.undated))
+            result.context = result.context._replace(undated=undated)
+        return result
+
+
+def occasions_of(anchor: Selection, field: str, when: str) -> Occasions:
+    """The anchor's rows that have the date needed. The end that `when` compares keeps its interval."""
+    positions, undated = np.arange(len(anchor)), NOTHING
+    if field == ROW:
+        return Occasions(anchor, positions, np.tile(anchor.rows.astype(np.int64), (4, 1)))
+    field, compared = anchor.edge(field), _EDGE_COMPARED.get(when)
+    times = anchor.dates(TIME if field in OWN_TIME else field)
+    if field == TIME and compared is None and anchor.context.has_gaps:
+        times, positions = anchor.pieces()
+    if anchor.may_lack(field):
+        no_start, no_end = unknown(times[::2], times[1::2])
+        needed = field if field in (START, END) else compared
+        lacking = no_start if needed == START else no_end if needed == END else no_start | no_end
+        undated = positions[lacking] if field in OWN_TIME else NOTHING
+        times, positions = known_part(times[:, ~lacking], anchor.run.as_of), positions[~lacking]
+    if field == END:
+        ended = where(times[2] != FOREVER)
+        times, positions = times[:, ended], positions[ended]
+    if field in (START, END) and field != compared:
+        times = times.take(STARTS if field == START else ENDS, axis=0)
+    return Occasions(anchor, positions, times, undated)
+
+
+def anchor_text(run: Run, rows: Rows, anchor: Rows, field: str, by_name: bool) -> str:
+    """The anchor with its dates. `by_name`, a peer is only named: "before Obama"."""
+    ours, theirs, selection = rows.clause(run), anchor.clause(run), run.rows(anchor)
+    text = theirs.occasion()
+    if by_name and field in (TIME, ROW) and ours.table is theirs.table and not (theirs.limits or theirs.pick):
+        own = [
+            name for name in (theirs.subject, theirs.object) if name not in (ours.subject, ours.object, "")
+        ]
+        more = [condition for condition in theirs.conditions if condition not in ours.conditions]
+        if len(own) + len(more) == 1:
+            text = own[0] if own else more[0].partition(" is ")[2] or text
+    if field not in (TIME, ROW):
+        text = f"{field_text(field)} of {text}"
+    if field == ROW or not len(selection) or not selection.is_time(field):
+        return text
+    times = selection.dates(field)
+    times = times[:, (times[0] < FOREVER) & (times[::2] > -FOREVER).any(axis=0)]
+    order = times[0].argsort(kind="stable")
+    spans = [span_text(Interval.of(bounds)) for bounds in times[:, order[:4]].T.tolist()]
+    return f"{text} ({listed(spans + [''] * (len(order) - 4), 'and')})" if spans else text

@@ -1,0 +1,86 @@
+"""What a whole table shows about how it is kept. Each is worked out once, since a table never changes."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, TypeVar, cast
+from weakref import WeakKeyDictionary
+
+import numpy as np
+
+from app.algebra.arrays import Array
+from app.algebra.spans import SLACK, Times
+from app.tables.facts import Facts
+from app.tables.table import Column, Table
+from app.tables.time import DAY, FOREVER
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
+
+def _remembered(function: _Function) -> _Function:
+    """Keeps each result for as long as the first argument lives."""
+    results: WeakKeyDictionary = WeakKeyDictionary()
+
+    @wraps(function)
+    def remembering(owner: object, *more: object) -> object:
+        try:
+            return results[owner]
+        except KeyError:
+            return results.setdefault(owner, function(owner, *more))
+
+    return cast(_Function, remembering)
+
+
+def _times(dated: Table | Column) -> Times:
+    assert dated.times is not None
+    return np.asarray(dated.times).T
+
+
+@_remembered
+def has_open_dates(dated: Table | Column) -> bool:
+    """Whether some date is unknown, or has only one bound."""
+    first, last = _times(dated)[::2], _times(dated)[1::2]
+    return bool(((first == -FOREVER) | ((last == FOREVER) & (first < FOREVER))).any())
+
+
+@_remembered
+def has_instants(dated: Table | Column) -> bool:
+    first, last = _times(dated)[::2], _times(dated)[1::2]
+    return bool(((last - first < DAY - 1) & (first < FOREVER)).any())
+
+
+@_remembered
+def file_direction(dated: Table | Column) -> int:
+    """1 if the file runs forwards in time, and -1 if the newest rows come first."""
+    starts = _times(dated)[0]
+    return -1 if np.sign(np.diff(starts[starts > -FOREVER])).sum() < 0 else 1
+
+
+@_remembered
+def has_one_seat(table: Table) -> bool:
+    """Whether its rows follow one another, as in a list of one office's holders."""
+    times = _times(table)[:, table.rows]
+    times = times[:, (times[0] > -FOREVER) & (times[2] > -FOREVER)]
+    times = times[:, np.lexsort((times[3], times[0]))]
+    slack = np.clip((times[2, :-1] - times[1, :-1]) // 2, 0, SLACK)
+    return table.relation_id is None and bool((times[1, 1:] >= times[2, :-1] - slack).all())
+
+
+@_remembered
+def places_in_time(table: Table) -> Array:
+    """Each row's place by time, with the file's order for ties; by that alone if any row has no date."""
+    rows, starts = table.rows, _times(table)[0, table.rows]
+    if (starts > -FOREVER).all():
+        rows = rows[np.lexsort((rows * file_direction(table), starts))]
+    places = np.zeros(len(table.times), dtype=np.intp)
+    places[rows] = np.arange(len(rows))
+    return places
+
+
+@_remembered
+def lists_holding(facts: Facts) -> dict[int, list[int]]:
+    """For each name, the cells that list it among others."""
+    lists: dict[int, list[int]] = {}
+    for listing, members in facts.members.items():
+        for member in members:
+            lists.setdefault(member, []).append(listing)
+    return lists

@@ -1,0 +1,179 @@
+"""How long rows lasted, in seconds and as ISO durations."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+
+from app.algebra.arrays import Array, Floats, where
+from app.algebra.fields import TIME
+from app.algebra.selection import Selection, Stretch
+from app.algebra.spans import Times
+from app.tables.months import months_later
+from app.tables.time import DAY, FOREVER, HOUR, MINUTE, calendar_day
+
+NO_LENGTH = "These facts have one date each, and so no length."
+_YEAR = round(365.2425 * DAY)
+_MONTH = _YEAR // 12
+_FIXED = {
+    "week": ("P{}W", 7 * DAY),
+    "day": ("P{}D", DAY),
+    "hour": ("PT{}H", HOUR),
+    "minute": ("PT{}M", MINUTE),
+}
+_DATE_WORDS = {"Y": "year", "M": "month", "D": "day"}
+_CLOCK_WORDS = {"H": "hour", "M": "minute", "S": "second"}
+
+
+class Length(NamedTuple):
+    seconds: int
+    vagueness: int = 0  # the longest period that one of its ends is known only to
+    stretches: tuple[Stretch, ...] = ()  # where it lies in the calendar, if anywhere
+
+    @property
+    def is_approximate(self) -> bool:
+        return self.vagueness > DAY
+
+    def iso(self, unit: str | None = None) -> str:
+        """No finer than the dates behind it, unless `unit` says so. A unit counts whole ones."""
+        if unit in _FIXED:
+            return _FIXED[unit][0].format(self.seconds // _FIXED[unit][1])
+        if self.vagueness > 31 * DAY and unit != "month":
+            return f"P{(self.seconds + _YEAR // 2) // _YEAR}Y"
+        months, rest = (round(self.seconds / _MONTH), 0) if self.is_approximate else self._months_and_rest()
+        if unit:
+            return f"P{months}M" if unit == "month" else f"P{months // 12}Y"
+        days, rest = divmod(rest, DAY)
+        clock = _amounts((rest // HOUR, *divmod(rest % HOUR, MINUTE)), "HMS")
+        text = _amounts((*divmod(months, 12), days), "YMD") + "T" * bool(clock) + clock
+        return f"P{text or ('0M' if self.is_approximate else '0D')}"
+
+    def words(self) -> str:
+        """Such as "3 years 2 months"."""
+        days, _, clock = self.iso().partition("T")
+        parts = [(n, _DATE_WORDS[letter]) for n, letter in re.findall(r"(\d+)(\D)", days)]
+        parts += [(n, _CLOCK_WORDS[letter]) for n, letter in re.findall(r"(\d+)(\D)", clock)]
+        if len(parts) > 1 and parts[0][1] in ("year", "month") and parts[-1][1] in _CLOCK_WORDS.values():
+            parts = [
+                part for part in parts if part[1] not in _CLOCK_WORDS.values()
+            ]  # a mean year's odd hours
+        return " ".join(f"{n} {word}{'s' * (n != '1')}" for n, word in parts)
+
+    def _months_and_rest(self) -> tuple[int, int]:
+        months, rest = 0, self.seconds
+        for start, end in self.stretches:
+            if end - start >= 28 * DAY:
+                whole = months_between(start, end)
+                whole -= months_later(start, whole) > end
+                months, rest = months + whole, rest - (months_later(start, whole) - start)
+        if len(self.stretches) == 1 or (not months and rest < 2 * _MONTH):
+            return months, rest
+        days, clock = divmod(rest, DAY)
+        carried = (days + 1) * DAY // _MONTH  # the odd day makes 365 of them a year
+        return months + carried, max(0, round(days - carried * _MONTH / DAY)) * DAY + clock
+
+
+def _amounts(amounts: Iterable[int], letters: str) -> str:
+    return "".join(f"{amount}{letter}" for amount, letter in zip(amounts, letters, strict=True) if amount)
+
+
+def months_between(start: int, end: int) -> int:
+    """By the calendar's pages, whatever the days."""
+    (year, month, _), (end_year, end_month, _) = calendar_day(start), calendar_day(end)
+    return 12 * (end_year - year) + end_month - month
+
+
+def likely(times: Times) -> Array:
+    """(2, n): each start and end as one second. A day stands for its beginning, and a year for its middle."""
+    first, last = times[::2], times[1::2]
+    middle = (first + last) >> 1
+    return np.where(last - first < DAY - 1, first, middle - middle % DAY)
+
+
+def likely_span(selection: Selection, times: Times) -> tuple[Array, Array]:
+    """What has begun and not ended counts up to now."""
+    run = selection.run
+    start, end = likely(times)
+    if selection.source.end_included:
+        width = times[3] - times[2] + 1
+        end = end + width * (width >= DAY)
+    going = end > run.as_of + 1
+    if going.any():
+        going &= (times[2] == FOREVER) | ((times[0] <= run.as_of) & (not selection.context.looks_ahead))
+        now = np.where(times[1] - times[0] < DAY - 1, run.now.first, run.as_of - run.as_of % DAY)
+        end = np.where(going, now, end)
+    return start, np.maximum(end, start)
+
+
+def united(stretches: Iterable[Stretch]) -> list[Stretch]:
+    """The same time, with none counted twice."""
+    union: list[Stretch] = []
+    for start, end in sorted(stretches):
+        if union and start <= union[-1][1]:
+            union[-1] = union[-1][0], max(union[-1][1], end)
+        elif start < end:
+            union.append((start, end))
+    return union
+
+
+def shared(ours: list[Stretch], theirs: list[Stretch]) -> list[Stretch]:
+    """The time in both of two united lists."""
+    both, i, j = [], 0, 0
+    while i < len(ours) and j < len(theirs):
+        (a, b), (c, d) = ours[i], theirs[j]
+        if max(a, c) < min(b, d):
+            both.append((max(a, c), min(b, d)))
+        i, j = i + (b <= d), j + (d <= b)
+    return both
+
+
+def asked(selection: Selection) -> list[Stretch] | None:
+    """The time that counts towards a duration; None for all of it."""
+    stretches = None
+    for cut in selection.context.cuts:
+        if (more := cut()) is not None:
+            stretches = more if stretches is None else shared(stretches, more)
+    return stretches
+
+
+def with_both_ends(selection: Selection) -> Selection:
+    """Sets aside the rows whose length is unknown."""
+    if not selection.may_lack(TIME):
+        return selection
+    lacking = (selection.times[1::2] - selection.times[::2]).max(axis=0) > FOREVER // 2
+    return selection.take(where(~lacking), undated=(*selection.context.undated, (selection, where(lacking))))
+
+
+def seconds_held(selection: Selection) -> Floats:
+    """For each row, within the time asked about. Every row must have both ends."""
+    times, owners = selection.pieces()
+    start, end = likely_span(selection, times)
+    held: Floats = (end - start).astype(np.float64)
+    if (stretches := asked(selection)) is not None:
+        bounds = np.array(stretches or [(0, 0)], dtype=np.int64)
+        lengths = bounds[:, 1] - bounds[:, 0]
+        elapsed = np.stack([lengths.cumsum() - lengths, lengths.cumsum()], axis=1).ravel()
+        held = (np.interp(end, bounds.ravel(), elapsed) - np.interp(start, bounds.ravel(), elapsed)).round()
+    return np.bincount(owners, held, len(selection)) if selection.context.has_gaps else held  # type: ignore[return-value]
+
+
+def lengths_of(selection: Selection, together: bool) -> list[Length]:
+    """Each row's length, or that of the time that they cover `together`."""
+    times, owners = selection.pieces()
+    start, end = likely_span(selection, times)
+    stretches = asked(selection)
+    first, last = times[::2], times[1::2]
+    widths = (last - first + 1) * (first <= np.maximum(end, selection.run.as_of))
+    if stretches:  # an end outside the time asked about blurs nothing
+        widths *= (last >= stretches[0][0]) & (first < stretches[-1][1])
+    spans, vagueness = list(zip(start.tolist(), end.tolist(), strict=True)), widths.max(axis=0).tolist()
+    groups: dict[int, list[int]] = {}
+    for place, owner in enumerate(owners.tolist()):
+        groups.setdefault(0 if together else owner, []).append(place)
+    lengths = []
+    for places in groups.values():
+        held = united(spans[place] for place in places)
+        held = held if stretches is None else shared(held, stretches)
+        lengths.append(Length(sum(b - a for a, b in held), max(vagueness[p] for p in places), tuple(held)))
+    return lengths

@@ -1,0 +1,179 @@
+"""What a program comes to. Values, evidence and caveats are worked out only when they are asked for."""
+
+from collections.abc import Callable, Collection, Hashable, Sequence
+from functools import cached_property
+from itertools import islice
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from app.algebra.cells import Cells, spelt
+from app.algebra.evidence import best_first, bounded, cite
+from app.algebra.fields import AnswerType
+from app.algebra.lengths import Length
+from app.algebra.program import Run
+from app.algebra.selection import Evidence, Selection
+from app.algebra.spans import YEAR
+from app.tables.facts import Row
+from app.tables.time import DAY, Interval
+
+Note = Callable[[], str | None]
+
+
+class Answer(NamedTuple):
+    value: str
+    entity: int | None
+    evidence: Evidence
+
+
+class Outcome:
+    type: AnswerType
+    items: Collection[Any]  # the different answers, as `Cells` has them
+    found: bool  # whether rows support it: not so for a count of 0, or a no for lack of a match
+    unit: str | None = None
+    is_tally: bool = False  # any further row could change it
+    caveat: Note | None = None
+
+    def __init__(self, selections: Sequence[Selection], cause: Note) -> None:
+        """`cause` says why, should nothing be found."""
+        self.selections, self.cause = selections, cause
+        self.run: Run = selections[0].run
+
+    def ordered(self) -> Collection[Any]:
+        return self.items
+
+    def evidence(self, item: Any) -> Evidence:
+        raise NotImplementedError
+
+    @property
+    def total(self) -> int:
+        return len(self.items)
+
+    @property
+    def key(self) -> Hashable:
+        """Equal for equal answers. Only an entity's number could be taken for another sort of item."""
+        return self.type == "entity" and bool(self.items), frozenset(self.items)
+
+    def values(self, limit: int) -> list[str]:
+        items = self.items if len(self.items) < 2 else self.ordered()
+        return [spelt(item, self.run.facts) for item in islice(items, limit)]
+
+    def answers(self, limit: int) -> list[Answer]:
+        return [
+            Answer(
+                spelt(item, self.run.facts),
+                item if self.type == "entity" else None,
+                bounded(self.evidence(item)),
+            )
+            for item in islice(self.ordered(), limit)
+        ]
+
+    @cached_property
+    def undated(self) -> list[Row]:
+        """The rows that could have mattered but lack the date needed."""
+        aside = (each for selection in self.selections for each in selection.context.undated)
+        rows = (Row(of.table, n) for of, places in aside for n in of.terms().of(places).values.tolist())
+        return list(dict.fromkeys(rows))
+
+    @property
+    def is_provisional(self) -> bool:
+        """Whether an undated row could overturn the answer, and not merely add to a list."""
+        return (self.is_tally or any(s.context.is_ranked for s in self.selections)) and bool(self.undated)
+
+    @property
+    def anchor(self) -> Interval | None:
+        """The occasion that the best answer stands against, else the anchor's first."""
+        steps = (step for s in self.selections for step in s.steps(best_first(s)[:1]))
+        return next((step.anchor(positions) for step, positions in steps if step.anchor), None)
+
+    @property
+    def message(self) -> str | None:
+        """Why there is no answer, or what to bear in mind about it."""
+        notes = [self.caveat() if self.caveat else None]
+        if undated := len(self.undated):
+            lack = (
+                "1 fact that could matter lacks"
+                if undated == 1
+                else f"{undated} facts that could matter lack"
+            )
+            notes.append(f"{lack} the date needed.")
+        if not self.found and not any(notes):
+            notes.append(self.cause())
+        elif any(map(_is_uncertain, self.selections)):
+            notes.append(
+                "This is uncertain: a fact is dated only to the year or month around the time asked."
+            )
+        return " ".join(filter(None, notes)) or None
+
+
+def _is_uncertain(selection: Selection) -> bool:
+    """Whether a row is dated too coarsely to be sure that it falls in the time asked about."""
+    if selection.context.window is None:
+        return False
+    (first, last), field = selection.context.window
+    times = selection.dates(field)
+    late, early = times[1] - last, first - times[2]
+    return bool((((late >= DAY) & (late <= YEAR)) | ((early >= DAY) & (early <= YEAR))).any())
+
+
+class Listing(Outcome):
+    """A set of values, drawn from `sources`. If `items` is a list, it is in order."""
+
+    def __init__(self, sources: Sequence[Cells], items: Collection[Any], cause: Note) -> None:
+        super().__init__([cells.selection for cells in sources], cause)
+        self.sources, self.items, self.found = sources, items, bool(items)
+        self.type, self.unit = sources[0].type, sources[0].unit
+
+    def ordered(self) -> Collection[Any]:
+        if isinstance(self.items, list):
+            return self.items
+        return dict.fromkeys(item for cells in self.sources for item in cells.groups if item in self.items)
+
+    def evidence(self, item: Any) -> Evidence:
+        groups = [(cells.selection, cells.groups[item]) for cells in self.sources if item in cells.groups]
+        then_only = self.type not in ("time", "duration")
+        return [row for of, places in groups for row in cite(of, np.array(places), then_only=then_only)]
+
+
+class Single(Outcome):
+    """One value or none. A float is a count or a number, and a bool is yes or no."""
+
+    is_tally = True
+    shown: Callable[[], Evidence] | None = None  # stands in for the rows of `selections`
+
+    def __init__(
+        self,
+        value: float | bool | Length | None,
+        selections: Sequence[Selection],
+        cause: Note,
+        unit: str | None = None,
+    ) -> None:
+        super().__init__(selections, cause)
+        self.value, self.found = value, value is not None and any(map(len, selections))
+        self.asked_unit = unit
+        if isinstance(value, Length):
+            self.type, self.items = "duration", (value.iso(unit),)
+        elif isinstance(value, bool):
+            self.type, self.items = "boolean", ("yes" if value else "no",)
+        else:
+            self.type, self.items = "number", () if value is None else (float(f"{value:.15g}"),)
+
+    def typed(self, type: AnswerType, unit: str | None = None) -> "Single":
+        self.type, self.unit = type, unit
+        return self
+
+    @property
+    def size(self) -> float | None:
+        return self.value.seconds if isinstance(self.value, Length) else next(iter(self.items), None)
+
+    def evidence(self, item: Any) -> Evidence:
+        if self.shown:
+            return self.shown()
+        then_only = self.type == "boolean"
+        return [row for of in self.selections for row in cite(of, best_first(of), then_only=then_only)]
+
+    @property
+    def message(self) -> str | None:
+        rough = isinstance(self.value, Length) and self.value.is_approximate
+        notes = ["This is approximate: a fact is dated only to the year or month." * rough, super().message]
+        return " ".join(filter(None, notes)) or None

@@ -1,0 +1,198 @@
+"""The operators that give a set of values."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import numpy as np
+
+from app.algebra.arrays import ranked, where
+from app.algebra.cells import Cells, numbers_of
+from app.algebra.dated import Dated
+from app.algebra.fields import END, LENGTH, START, TIME, Unit
+from app.algebra.lengths import NO_LENGTH, with_both_ends
+from app.algebra.outcome import Listing
+from app.algebra.phrasing import capitalised, field_text, noun, rank_text, span_text
+from app.algebra.program import Rows, Run, Values
+from app.algebra.selection import Parts, Selection
+from app.algebra.spans import unbroken
+from app.errors import InputError
+from app.tables.time import FOREVER, Interval
+
+
+def why_blank(run: Run, rows: Rows, field: str) -> str:
+    selection = run.rows(rows)
+    if not len(selection):
+        return rows.why_empty(run)
+    if field == LENGTH and not selection.source.has_spans:
+        return NO_LENGTH
+    return f"{capitalised(field_text(field))} is not given {rows.clause(run).place()}."
+
+
+@dataclass(frozen=True)
+class ValuesOf(Values):
+    """The different values of a field, best first. `unit` coarsens a date, or counts a length."""
+
+    rows: Rows
+    field: str
+    unit: Unit | None = None
+
+    def run(self, run: Run) -> Listing:
+        return self.listing(run.rows(self.rows))
+
+    def listing(self, selection: Selection) -> Listing:
+        cells = Cells(selection, self.field, self.unit)
+        listing = Listing([cells], set(cells.items), lambda: why_blank(selection.run, self.rows, self.field))
+        if selection.edge(self.field) == END:
+            listing.caveat = lambda: self._going_on(selection)
+        return listing
+
+    def _going_on(self, selection: Selection) -> str | None:
+        if not len(going := where(selection.times[2] == FOREVER)):
+            return None
+        span = span_text(Interval.of(selection.times[:, going[0]].tolist()))
+        occasion = capitalised(self.rows.clause(selection.run).occasion())
+        return f"{occasion} is still going on ({span}), so that has no end yet."
+
+    def words(self, run: Run) -> str:
+        clause, unit = self.rows.clause(run), self.unit
+        if not clause.is_triple or self.field not in (TIME, START, END, LENGTH):
+            return clause.asking(self.field) + (
+                f", {'in' if self.field == LENGTH else 'as a'} {unit}{'s' * (self.field == LENGTH)}"
+                if unit
+                else ""
+            )
+        if self.field == LENGTH:
+            return f"for how {f'many {unit}s' if unit else 'long'} {clause.statement()}"
+        link = {TIME: "in " * bool(unit), START: "from ", END: "until "}[self.field]
+        return f"{link}{f'which {unit}' if unit else 'when'} {clause.statement()}"
+
+
+@dataclass(frozen=True)
+class Combined(Values):
+    """The values in either set, in both, or in the left alone."""
+
+    how: Literal["union", "intersection", "difference"]
+    left: Values
+    right: Values
+
+    def run(self, run: Run) -> Listing:
+        left, right = run.values(self.left), run.values(self.right)
+        if left.type != right.type:
+            raise InputError(
+                f"Values of type {left.type} cannot be combined with those of type {right.type}."
+            )
+        items = getattr(set(left.items), self.how)(right.items)
+
+        def cause() -> str | None:
+            return left.cause() if not left.found else f"There is nothing that fits: {self.words(run)}."
+
+        listing = Listing([*left.sources, *right.sources], items, cause)
+        listing.is_tally = self.how == "difference"
+        return listing
+
+    def words(self, run: Run) -> str:
+        link = {"union": "together with", "intersection": "if also", "difference": "except"}[self.how]
+        return f"{self.left.words(run)}, {link} {self.right.words(run)}"
+
+
+@dataclass(frozen=True)
+class TopGroup(Values):
+    """The values of a field with the most rows, or the largest total `measure`. Dates are grouped by year."""
+
+    rows: Rows
+    field: str
+    measure: str | None = None
+    descending: bool = True
+    nth: int = 1
+    limit: int = 1
+
+    def run(self, run: Run) -> Listing:
+        selection, weights = run.rows(self.rows), None
+        if self.measure in (None, LENGTH):
+            selection = selection.so_far()
+        if self.measure is not None:
+            selection, numbers = numbers_of(selection, self.measure)
+            weights = numbers.tolist()
+        field = START if self.field == TIME else self.field
+        cells = Cells(selection, field, "year" if selection.is_time(field) else None)
+        totals: dict[Any, float] = (
+            dict(Counter(cells.items)) if weights is None else dict.fromkeys(cells.items, 0)
+        )
+        if weights is not None:
+            if field == LENGTH and len(cells.selection) < len(selection):
+                weights = numbers[cells.selection.origin].tolist()
+            for item, owner in zip(cells.items, cells.owners, strict=True):
+                totals[item] += weights[owner]
+        keys = np.array(list(totals.values()), dtype=float).round(9) * (-1 if self.descending else 1)
+        items = list(totals) if self.measure != LENGTH or keys.any() else []
+        chosen = (
+            [items[place] for place in ranked(keys, keys, self.nth, self.limit).tolist()] if items else []
+        )
+        listing = Listing([cells], chosen, lambda: self._cause(run, bool(items)))
+        listing.is_tally = True
+        return listing
+
+    def _cause(self, run: Run, has_groups: bool) -> str:
+        if has_groups:
+            return f"Fewer than {self.nth} fit the question."
+        return why_blank(run, self.rows, self.measure or self.field)
+
+    def words(self, run: Run) -> str:
+        if self.measure is None:
+            words, what = ("least often", "most often"), ""
+        elif self.measure == LENGTH:
+            words, what = ("shortest", "longest"), " in all"
+        else:
+            words, what = ("lowest", "highest"), f" total {noun(self.measure)}"
+        clause, rank = self.rows.clause(run), rank_text(words[self.descending], self.nth, self.limit)
+        asked = (
+            f"the year {clause.place()}"
+            if run.rows(self.rows).is_time(self.field)
+            else clause.asking(self.field)
+        )
+        return f"{asked}: the {rank}{what}"
+
+
+@dataclass(frozen=True)
+class Vacancies(Values):
+    """The times between the rows when none held, each from one's end to the next one's start."""
+
+    rows: Rows
+
+    def run(self, run: Run) -> Listing:
+        # No row holds in a vacancy, so a date chooses among the vacancies and not among the rows.
+        rows = self.rows
+        dated = rows if isinstance(rows, Dated) and rows.field == TIME and rows.when != "outside" else None
+        selection = with_both_ends(run.rows(dated.rows if dated else rows))
+        times, owners = selection.pieces()
+        held, order, bounds = unbroken(times, np.zeros(len(owners), dtype=np.intp))
+        gaps = np.concatenate((held[2:, :-1], held[:2, 1:]))
+        kept = np.arange(gaps.shape[1])
+        if dated:
+            run.rows(dated)
+            windows = dated.windows(list(dated.periods), run.as_of)
+            kept = where(np.any([(gaps[1] < last) & (gaps[2] > first) for first, last in windows], axis=0))
+        before = [
+            order[a + times[3][order[a:b]].argmax()]
+            for a, b in zip(bounds[kept], bounds[kept + 1], strict=True)
+        ]
+        sides = owners[np.array([before, order[bounds[kept + 1]]], dtype=np.intp).T.ravel()]
+        vacancies = selection.take(sides[1::2], is_merged=True, has_gaps=False, order=None, window=None)
+        vacancies.own_times = gaps[:, kept]
+        terms = selection.terms().of(sides)
+        vacancies.own_terms = Parts(terms.values, terms.owners // 2)
+        cells = Cells(vacancies, TIME)
+
+        def cause() -> str:
+            return "There was no vacancy." if len(selection) else rows.why_empty(run)
+
+        listing = Listing([cells], set(cells.items), cause)
+        listing.is_tally = True
+        return listing
+
+    def words(self, run: Run) -> str:
+        clause = self.rows.clause(run)
+        if clause.is_triple and not clause.subject:
+            return f"when {clause._replace(subject='no one').statement()}"
+        return f"the gaps between the {'times' if clause.is_triple else 'entries'} {clause.place()}"
