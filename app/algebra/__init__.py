@@ -12,9 +12,11 @@ from app.algebra.picking import Pick, Senior
 from app.algebra.program import Amount, Operator, Question, Rows, Run, Values, sentence
 from app.algebra.relative import Against, Neighbour
 from app.algebra.selection import Evidence, Selection
-from app.algebra.serialising import Program, to_json
 from app.algebra.tenures import Hull, Tenures
 from app.algebra.values import Combined, TopGroup, Vacancies, ValuesOf
+
+# isort: split
+from app.algebra.serialising import Program, to_json  # last, to see every operator
 
 # fmt: off
 __all__ = [

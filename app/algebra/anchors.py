@@ -82,7 +82,8 @@ class Occasions(NamedTuple):
 
 def occasions_of(anchor: Selection, field: str, when: str) -> Occasions:
     """The anchor's rows that have the date needed. The end that `when` compares keeps its interval."""
-    positions, undated = np.arange(len(anchor)), NOTHING
+    positions: Array = np.arange(len(anchor))
+    undated = NOTHING
     if field == ROW:
         return Occasions(anchor, positions, np.tile(anchor.rows.astype(np.int64), (4, 1)))
     field, compared = anchor.edge(field), _EDGE_COMPARED.get(when)

@@ -19,7 +19,7 @@ def where(mask: Mask) -> Array:
 
 
 def paired(major: NDArray, minor: NDArray | int) -> NDArray[np.complex128]:
-    """One key that sorts by `major`, then `minor`: NumPy orders complex numbers so, and seconds fit exactly."""
+    """A key that sorts by `major`, then `minor`, as NumPy orders complex numbers. Seconds fit exactly."""
     return major + 1j * minor
 
 

@@ -29,7 +29,7 @@ def numbers_of(selection: Selection, field: str) -> tuple[Selection, Floats]:
         selection = with_both_ends(selection)
         return selection, seconds_held(selection)
     if field == ROW:
-        return selection, selection.rows + 1.0
+        return selection, selection.rows.astype(np.float64) + 1
     if field in OWN_TIME or (numbers := selection.column(field).numbers) is None:
         raise InputError(f"“{field}” of “{selection.source.name}” holds no numbers.")
     numbers = numbers.take(selection.rows)

@@ -73,7 +73,8 @@ class Clause(NamedTuple):
         if not (verb := self._verb()):
             label = label_text(self.table.name)
             if end:
-                return f"{'who or what' if word == 'what' else word} {was} the {label} of {self.subject or 'anyone'}{self._rest()}"
+                word = "who or what" if word == "what" else word
+                return f"{word} {was} the {label} of {self.subject or 'anyone'}{self._rest()}"
             return f"{word} had {self.object or 'anyone'} as {label}{self._rest()}"
         if end:
             return f"{word} {self.subject or 'anyone'} {verb}{self._rest()}"

@@ -79,7 +79,7 @@ def holding(run: Run, rows: Rows, column: str, entities: Collection[int], negate
 
 @dataclass(frozen=True)
 class Where(Step):
-    """The rows with one of these entity ids in a column. `label` says a class of many names in the sentence."""
+    """The rows with one of these entity ids in a column. `label` is how to say a class of many names."""
 
     column: str
     names: tuple[str, ...]

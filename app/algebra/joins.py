@@ -24,7 +24,7 @@ from app.tables.time import FOREVER
 
 @dataclass(frozen=True)
 class Among(Step):
-    """The rows whose cell is one of `values`. With `concurrent`, only for the time that the value's row held."""
+    """The rows whose cell is one of `values`. With `concurrent`, only while the value's row held."""
 
     column: str
     values: Values

@@ -91,16 +91,17 @@ def likely(times: Times) -> Array:
     return np.where(last - first < DAY - 1, first, middle - middle % DAY)
 
 
-def likely_span(selection: Selection, times: Times) -> tuple[Array, Array]:
-    """What has begun and not ended counts up to now."""
+def likely_span(selection: Selection, times: Times, owners: Array) -> tuple[Array, Array]:
+    """Of pieces of the selection's rows. A row that has begun and not ended counts up to now."""
     run = selection.run
     start, end = likely(times)
     if selection.source.end_included:
         width = times[3] - times[2] + 1
         end = end + width * (width >= DAY)
-    going = end > run.as_of + 1
+    going = end > run.as_of + selection.source.end_included
     if going.any():
-        going &= (times[2] == FOREVER) | ((times[0] <= run.as_of) & (not selection.context.looks_ahead))
+        begun = selection.times[0][owners] <= run.as_of
+        going &= (times[2] == FOREVER) | (begun & (not selection.context.looks_ahead))
         now = np.where(times[1] - times[0] < DAY - 1, run.now.first, run.as_of - run.as_of % DAY)
         end = np.where(going, now, end)
     return start, np.maximum(end, start)
@@ -148,7 +149,7 @@ def with_both_ends(selection: Selection) -> Selection:
 def seconds_held(selection: Selection) -> Floats:
     """For each row, within the time asked about. Every row must have both ends."""
     times, owners = selection.pieces()
-    start, end = likely_span(selection, times)
+    start, end = likely_span(selection, times, owners)
     held: Floats = (end - start).astype(np.float64)
     if (stretches := asked(selection)) is not None:
         bounds = np.array(stretches or [(0, 0)], dtype=np.int64)
@@ -161,7 +162,7 @@ def seconds_held(selection: Selection) -> Floats:
 def lengths_of(selection: Selection, together: bool) -> list[Length]:
     """Each row's length, or that of the time that they cover `together`."""
     times, owners = selection.pieces()
-    start, end = likely_span(selection, times)
+    start, end = likely_span(selection, times, owners)
     stretches = asked(selection)
     first, last = times[::2], times[1::2]
     widths = (last - first + 1) * (first <= np.maximum(end, selection.run.as_of))

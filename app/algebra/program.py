@@ -97,7 +97,7 @@ class Amount(Question):
     def run(self, run: Run) -> Single: ...
 
 
-_SORTS = {Rows: "rows", Values: "values", Amount: "an amount", Question: "a question"}
+_SORTS: dict[type, str] = {Rows: "rows", Values: "values", Amount: "an amount", Question: "a question"}
 
 
 class Run:

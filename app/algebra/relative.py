@@ -91,7 +91,7 @@ class _Relative(Step):
         kin = kinship(self.rows, self.anchor) if alike else Kinship.OTHER
         own, rule = occasions.times, succession.later_points
         by_start = False
-        if field == ROW or field == far:
+        if field in (ROW, far):
             pass
         elif convention != "tenures":
             rule = succession.later_steps if field == TIME and selection.source.has_spans else rule
@@ -215,7 +215,7 @@ class Against(_Relative):
         return result
 
     def _cut(self, occasions: Occasions) -> list[Stretch] | None:
-        start, end = likely_span(occasions.anchor, occasions.times)
+        start, end = likely_span(occasions.anchor, occasions.times, occasions.positions)
         if self.when.startswith("same_"):
             start, last = self._windows(occasions)
             end = last + 1

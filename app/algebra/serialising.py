@@ -1,4 +1,4 @@
-"""Programs as JSON. The schema is drawn from the operators' own fields, so a new operator needs nothing here."""
+"""Programs as JSON. The schema is drawn from the fields of every operator defined before this is imported."""
 
 import inspect
 import re
@@ -63,6 +63,7 @@ def _period(text: str) -> Period:
 
 def operators(sort: type = Operator) -> Iterator[type]:
     """Those that a program may hold: the classes with none below them."""
+    each: type
     for each in sort.__subclasses__():
         yield from operators(each) if each.__subclasses__() else [each]
 
@@ -105,7 +106,7 @@ def _model(operator: Any) -> type[BaseModel]:
 
 def _one_of(name: str, *sorts: type) -> type[BaseModel]:
     choice = reduce(or_, (_MODELS[f"{each.__name__}Node"] for sort in sorts for each in operators(sort)))
-    root = (Annotated[choice, Field(discriminator="op")], ...)
+    root: Any = (Annotated[choice, Field(discriminator="op")], ...)
     return pydantic.create_model(name, __base__=_Choice, root=root)
 
 

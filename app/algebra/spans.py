@@ -1,11 +1,11 @@
-"""Interval arithmetic. `Times` has four lines: the first and last second that each start may be, then each end."""
+"""Interval arithmetic on many rows at once."""
 
 import numpy as np
 
 from app.algebra.arrays import Array, Mask, paired, where
 from app.tables.time import DAY, FOREVER, HOUR, MINUTE, day_number
 
-Times = Array
+Times = Array  # (4, n): the first and last second that each start may be, then each end
 
 FAR = FOREVER - 1  # bounds a window that is open on one side, yet never meets an ongoing end
 YEAR = 366 * DAY

@@ -113,7 +113,9 @@ def _windows(
     starts, opening = paired(ours, times[0]), occasions[2] - SLACK - DAY
     lefts = np.maximum.accumulate(paired(ours, times[3])).searchsorted(paired(theirs, opening))
     if rule not in (holding_later, later_steps):
-        lefts = np.maximum(lefts, starts.searchsorted(paired(theirs, opening - (times[1] - times[0]).max())))
+        lefts = np.maximum(
+            lefts, starts.searchsorted(paired(theirs, opening - (times[1] - times[0]).max(initial=0)))
+        )
     # None is nearer that starts after the first to be surely later.
     sure = starts.searchsorted(paired(theirs, occasions[3]), side="right")
     rights = starts.searchsorted(paired(theirs, np.append(times[1], FOREVER)[sure]), side="right")

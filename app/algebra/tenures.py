@@ -102,7 +102,7 @@ class Hull(Step):
         times = selection.times
         order = paired(times[0], times[1]).argsort(kind="stable")
         hull = selection.take(order[:1], is_merged=True, has_gaps=False)
-        hull.own_times = spanning(times, order[:1], paired(times[3], times[2]).argmax(keepdims=True))
+        hull.own_times = spanning(times, order[:1], paired(times[3], times[2]).argsort()[-1:])
         rows = selection.terms().of(order).values
         hull.own_terms = Parts(rows, np.zeros(len(rows), dtype=np.intp))
         return hull

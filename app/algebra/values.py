@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from app.algebra.arrays import ranked, where
+from app.algebra.arrays import Array, ranked, where
 from app.algebra.cells import Cells, numbers_of
 from app.algebra.dated import Dated
 from app.algebra.fields import END, LENGTH, START, TIME, Unit
@@ -168,7 +168,7 @@ class Vacancies(Values):
         times, owners = selection.pieces()
         held, order, bounds = unbroken(times, np.zeros(len(owners), dtype=np.intp))
         gaps = np.concatenate((held[2:, :-1], held[:2, 1:]))
-        kept = np.arange(gaps.shape[1])
+        kept: Array = np.arange(gaps.shape[1])
         if dated:
             run.rows(dated)
             windows = dated.windows(list(dated.periods), run.as_of)
