@@ -4,8 +4,9 @@ from app.algebra.amounts import Count, LongestRun, Mean, Total
 from app.algebra.comparisons import Difference, Exceeds, Exists
 from app.algebra.conditions import AllRows, Filled, Flagged, Threshold, Where
 from app.algebra.dated import Current, Dated, Upcoming
-from app.algebra.durations import Duration, Gap, Spread
+from app.algebra.durations import Duration, Spread
 from app.algebra.fields import END, LENGTH, ROW, START, TIME
+from app.algebra.gaps import Gap
 from app.algebra.joins import Among, Like, Recurring
 from app.algebra.outcome import Answer, Outcome
 from app.algebra.picking import Pick, Senior

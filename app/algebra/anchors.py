@@ -1,12 +1,14 @@
 """The occasions that an anchor stands for, and how rows are related to it."""
 
-from collections.abc import Callable
+from collections.abc import Iterable
 from enum import Enum, auto
 from typing import NamedTuple
 
 import numpy as np
 
 from app.algebra.arrays import NOTHING, Array, among, where
+from app.algebra.cells import Cells
+from app.algebra.clause import Clause
 from app.algebra.evidence import cite
 from app.algebra.fields import END, OWN_TIME, ROW, START, TIME
 from app.algebra.phrasing import field_text, listed, span_text
@@ -24,19 +26,17 @@ class Kinship(Enum):
     RIVAL = auto()  # a peer, where both are named: "was Ann chair before Bob"
 
 
-def kinship(rows: Rows, anchor: Rows) -> Kinship:
-    """For rows and an anchor of one table."""
-    ours, theirs = rows.named(), anchor.named()
-    apart = [
-        column for column, names in ours.items() if column in theirs and set(names).isdisjoint(theirs[column])
-    ]
+def kinship(rows: Rows, anchor: Rows, selected: Selection) -> Kinship:
+    """For rows and an anchor of one table. They are peers if the anchor has the names that the rows need."""
+    ours, theirs, facts = rows.named(), anchor.named(), selected.run.facts
+
+    def names_in(column: str) -> Iterable[str]:
+        return theirs.get(column) or [facts.entity_ids[entity] for entity in Cells(selected, column).items]
+
+    apart = [column for column, names in ours.items() if set(names).isdisjoint(names_in(column))]
     if not apart:
         return Kinship.PEER
-    return (
-        Kinship.RIVAL
-        if len(apart) == 1 and ours.keys() >= theirs.keys() and (len(theirs) > 1 or len(ours) == 1)
-        else Kinship.OTHER
-    )
+    return Kinship.RIVAL if len(apart) == 1 and ours.keys() == theirs.keys() else Kinship.OTHER
 
 
 def is_of(selection: Selection, anchor: Selection) -> np.ndarray:
@@ -68,7 +68,10 @@ class Occasions(NamedTuple):
     def behind(self, result: Selection, matched: Array) -> Selection:
         """Makes these the evidence for `result`, each of whose rows was `matched` to one."""
         anchor, every = self.anchor, np.arange(len(self.positions))
-        shown: Callable[[Array], Array] = lambda places: matched[places] if len(places) else every  # noqa: E731
+
+        def shown(places: Array) -> Array:
+            return matched[places] if len(places) else every
+
         result.support = lambda places: cite(anchor, self.positions[shown(places)], "anchor")
         if len(every):
             result.anchor = lambda places: Interval.of(
@@ -104,9 +107,9 @@ def occasions_of(anchor: Selection, field: str, when: str) -> Occasions:
     return Occasions(anchor, positions, times, undated)
 
 
-def anchor_text(run: Run, rows: Rows, anchor: Rows, field: str, by_name: bool) -> str:
+def anchor_text(run: Run, ours: Clause, anchor: Rows, field: str, by_name: bool) -> str:
     """The anchor with its dates. `by_name`, a peer is only named: "before Obama"."""
-    ours, theirs, selection = rows.clause(run), anchor.clause(run), run.rows(anchor)
+    theirs, selection = anchor.clause(run), run.rows(anchor)
     text = theirs.occasion()
     if by_name and field in (TIME, ROW) and ours.table is theirs.table and not (theirs.limits or theirs.pick):
         own = [

@@ -78,15 +78,20 @@ class Clause(NamedTuple):
             return f"{word} had {self.object or 'anyone'} as {label}{self._rest()}"
         if end:
             return f"{word} {self.subject or 'anyone'} {verb}{self._rest()}"
-        return f"{word} {verb.replace('was ', was + ' ')} {self.object or 'anything'}{self._rest()}"
+        return f"{word} {self._predicate(verb.replace('was ', was + ' '))}{self._rest()}"
 
     def _verb(self) -> str | None:
         verb = as_verb(self.table.name)
         return verb if verb or self.table.kind is Kind.STATE else f"did “{label_text(self.table.name)}” to"
 
+    def _predicate(self, verb: str) -> str:
+        if self.object:
+            return f"{verb} {self.object}"
+        return verb.replace(" the ", " any ") if verb.split()[-2:-1] == ["the"] else f"{verb} anything"
+
     def _fact(self) -> str:
         if verb := self._verb():
-            return f"{self.subject or 'anyone'} {verb} {self.object or 'anything'}"
+            return f"{self.subject or 'anyone'} {self._predicate(verb)}"
         return f"{self.subject or 'anyone'} had {self.object or 'anyone'} as {label_text(self.table.name)}"
 
     def _rest(self) -> str:

@@ -11,7 +11,7 @@ from app.algebra.cells import numbers_of
 from app.algebra.clause import Clause
 from app.algebra.fields import COMPARE, END, LENGTH, OWN_TIME, Comparison
 from app.algebra.habits import lists_holding
-from app.algebra.lengths import Length
+from app.algebra.lengths import Length, by_the_calendar
 from app.algebra.phrasing import COMPARISONS, field_text, listed, number_text
 from app.algebra.program import Rows, Run, Step
 from app.algebra.selection import Selection
@@ -116,6 +116,8 @@ class Threshold(Step):
 
     def run(self, run: Run) -> Selection:
         selection, numbers = numbers_of(run.rows(self.rows), self.field)
+        if self.field == LENGTH:
+            numbers = by_the_calendar(selection, numbers, self.amount)
         return selection.take(where(COMPARE[self.comparison](numbers, self.amount)))
 
     def clause(self, run: Run) -> Clause:

@@ -41,7 +41,7 @@ class Length(NamedTuple):
             return _FIXED[unit][0].format(self.seconds // _FIXED[unit][1])
         if self.vagueness > 31 * DAY and unit != "month":
             return f"P{(self.seconds + _YEAR // 2) // _YEAR}Y"
-        months, rest = (round(self.seconds / _MONTH), 0) if self.is_approximate else self._months_and_rest()
+        months, rest = self.months_and_rest()
         if unit:
             return f"P{months}M" if unit == "month" else f"P{months // 12}Y"
         days, rest = divmod(rest, DAY)
@@ -60,7 +60,9 @@ class Length(NamedTuple):
             ]  # a mean year's odd hours
         return " ".join(f"{n} {word}{'s' * (n != '1')}" for n, word in parts)
 
-    def _months_and_rest(self) -> tuple[int, int]:
+    def months_and_rest(self) -> tuple[int, int]:
+        if self.is_approximate:
+            return round(self.seconds / _MONTH), 0
         months, rest = 0, self.seconds
         for start, end in self.stretches:
             if end - start >= 28 * DAY:
@@ -157,6 +159,21 @@ def seconds_held(selection: Selection) -> Floats:
         elapsed = np.stack([lengths.cumsum() - lengths, lengths.cumsum()], axis=1).ravel()
         held = (np.interp(end, bounds.ravel(), elapsed) - np.interp(start, bounds.ravel(), elapsed)).round()
     return np.bincount(owners, held, len(selection)) if selection.context.has_gaps else held  # type: ignore[return-value]
+
+
+def by_the_calendar(selection: Selection, seconds: Floats, amount: float) -> Floats:
+    """If `amount` is some mean months or years, brings the rows' `seconds` to the right side of it.
+
+    Three years are 1,095 days or 1,096, and neither is more or less than three years.
+    """
+    months = round(amount / _MONTH)
+    if not months or abs(amount / (months * _MONTH) - 1) > 2e-4:
+        return seconds
+    near, seconds = where(abs(seconds - amount) <= 4 * DAY), seconds.copy()
+    for position, length in zip(near, lengths_of(selection.take(near), together=False), strict=True):
+        whole, rest = length.months_and_rest()
+        seconds[position] = amount + (whole - months) * _MONTH + rest * (whole >= months)
+    return seconds
 
 
 def lengths_of(selection: Selection, together: bool) -> list[Length]:

@@ -87,6 +87,10 @@ def span_text(interval: Interval) -> str:
     return " to ".join(period_text(p) if p.dated else "an unknown date" for p in dict.fromkeys(interval))
 
 
+def in_units(unit: str | None) -> str:
+    return f", in {unit}s" if unit else ""
+
+
 def ordinal(number: int) -> str:
     suffix = "th" if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
     return f"{number}{suffix}"

@@ -5,193 +5,22 @@ from typing import Literal
 
 import numpy as np
 
-from app.algebra import succession
-from app.algebra.anchors import Kinship, Occasions, anchor_text, is_of, kinship, occasions_of, without
-from app.algebra.arrays import NOTHING, Array, meeting, paired, where
+from app.algebra.anchors import Occasions, is_of
+from app.algebra.arrays import Array
 from app.algebra.clause import Clause
-from app.algebra.dated import timed
-from app.algebra.evidence import as_given, by_time
-from app.algebra.fields import END, OWN_TIME, ROW, START, TIME, Convention
+from app.algebra.fields import ROW, TIME, Convention
 from app.algebra.lengths import likely_span, united
-from app.algebra.matching import Match, matching
-from app.algebra.phrasing import capitalised, noun
-from app.algebra.program import Rows, Run, Step
+from app.algebra.phrasing import listed, noun
+from app.algebra.program import Run
+from app.algebra.relating import Relative
 from app.algebra.selection import Selection, Stretch
-from app.algebra.spans import FAR, STARTS, Times, sure_span, widened
+from app.algebra.spans import FAR
+from app.algebra.values import ValuesOf
 from app.errors import InputError
-from app.tables.time import FOREVER, Period
 
 
 @dataclass(frozen=True)
-class _Relative(Step):
-    when: str
-    anchor: Rows
-    field: str = TIME
-    anchor_field: str = TIME
-
-    def _related(
-        self, run: Run, convention: str, within: str | None, nearest: bool
-    ) -> tuple[Selection, Occasions]:
-        selection, anchor, when = run.rows(self.rows), run.rows(self.anchor), self.when
-        if self.field == ROW and selection.table != anchor.table:
-            raise InputError(f"Rows of “{selection.source.name}” have no place in “{anchor.source.name}”.")
-        if self.field != ROW:
-            selection.dated(self.field), anchor.dated(self.anchor_field)
-        if within is not None:
-            selection.column(within), anchor.column(within)
-        occasions = occasions_of(anchor, ROW if self.field == ROW else self.anchor_field, when)
-        if not len(occasions.positions):
-            return occasions.behind(selection.take(NOTHING, lacks_anchor=True), NOTHING), occasions
-        if convention != "steps_with_anchor" and selection.table == anchor.table:
-            selection = without(selection, anchor)
-        field, needs = selection.edge(self.field), TIME
-        if when in ("before", "after"):
-            if not nearest:
-                occasions = self._counted_from(occasions)
-            match, field, needs = self._in_succession(selection, occasions, convention, within, nearest)
-        else:
-            match = self._overlapping(selection, occasions, convention)
-        if field == ROW:
-            kept, matched = match(np.tile(selection.rows.astype(np.int64), (4, 1)), np.arange(len(selection)))
-            kept, matched = (kept[::-1], matched[::-1]) if when == "before" else (kept, matched)
-            return occasions.behind(selection.take(kept, order=as_given), matched), occasions
-
-        def hull() -> Period:
-            first, last = self._windows(occasions)
-            return Period(int(first.min()), int(last.max()))
-
-        order = by_time(self.field, when == "before", when == "before")
-        if (
-            when == "during"
-            and selection.is_state(self.field)
-            and occasions.times[1, 0] >= occasions.times[2, 0]
-        ):
-            order = by_time(self.field, backwards=True)  # at a moment, the incoming first
-        return occasions.behind(*matching(selection, field, match, hull, needs, order=order)), occasions
-
-    def _counted_from(self, occasions: Occasions) -> Occasions:
-        """The one occasion that settles what is before or after: an event's first, or any tenure."""
-        times = occasions.times
-        if times.shape[1] == 1:
-            return occasions
-        if self.when == "after":
-            return occasions.only(int(paired(times[2], times[0]).argmin()))
-        if self.field != ROW and occasions.anchor.is_state(self.anchor_field):
-            return occasions.only(int(paired(times[1], times[3]).argmax()))
-        return occasions.only(int(paired(times[0], times[3]).argmin()))
-
-    def _in_succession(
-        self, selection: Selection, occasions: Occasions, convention: str, within: str | None, nearest: bool
-    ) -> tuple[Match, str, str]:
-        """How to match, on which field, and the end of it that is needed."""
-        anchor, field, sign = occasions.anchor, selection.edge(self.field), 1 if self.when == "after" else -1
-        near, far = (START, END)[::sign]
-        theirs, wide = anchor.edge(self.anchor_field), selection.source.relation_id is None
-        alike = selection.table == anchor.table and (field == theirs or {field, theirs} <= OWN_TIME)
-        kin = kinship(self.rows, self.anchor) if alike else Kinship.OTHER
-        own, rule = occasions.times, succession.later_points
-        by_start = False
-        if field in (ROW, far):
-            pass
-        elif convention != "tenures":
-            rule = succession.later_steps if field == TIME and selection.source.has_spans else rule
-        elif not selection.is_state(field):
-            by_start = wide and alike and field == theirs  # events that overlap still come one after another
-        elif theirs != near or (kin is Kinship.OTHER and field != near):
-            other = succession.starting_later if field == near else succession.holding_later
-            rule, field = other if kin is Kinship.OTHER else succession.successors, TIME
-        side_by_side = (
-            kin is Kinship.RIVAL and rule is succession.successors and theirs == TIME and not nearest
-        )
-        in_file_order = wide and field != ROW and convention == "tenures"
-        places = sign * selection.file_order(field) if in_file_order else None
-        own_places = (
-            sign * anchor.file_order(theirs)[occasions.positions] if in_file_order and alike else None
-        )
-
-        def facing(times: Times) -> Times:
-            times = times.take(STARTS, axis=0) if by_start else times
-            return times if sign > 0 else -times[::-1]
-
-        def match(times: Times, owners: Array) -> tuple[Array, Array]:
-            times, ours = facing(times), None if places is None else places[owners]
-            if nearest:
-                seats = within and (
-                    selection.cells(within)[owners],
-                    anchor.cells(within)[occasions.positions],
-                )
-                return succession.nearest(times, facing(own), rule, seats or None, ours, own_places)
-            occasion, place = facing(own)[:, 0].tolist(), None if own_places is None else own_places.item(0)
-            later = succession.following(times, occasion, rule, ours, place)[0]
-            if side_by_side:  # of two who served together, the one who began first came first
-                later |= times[0] > occasion[1] if sign > 0 else times[2] > occasion[3]
-            kept = where(later)
-            return kept, np.zeros(len(kept), dtype=np.intp)
-
-        return match, field, START if by_start else near if nearest or self.field == near else TIME
-
-    def _windows(self, occasions: Occasions) -> tuple[Array, Array]:
-        """For each occasion, the first and last second that `when` may allow."""
-        times, anchor = occasions.times, occasions.anchor
-        first, last = (times[0], times[3]) if self.field == ROW else anchor.span(times, self.anchor_field)
-        if self.when.startswith("same_"):
-            return widened(first, last, self.when.removeprefix("same_"))
-        if self.when in ("before", "until"):
-            return np.full(len(first), -FAR), times[1] if self.when == "before" else last
-        if self.when == "after":
-            return times[2], np.full(len(first), FAR)
-        return first, np.maximum(last, anchor.run.as_of) if self.when == "since" else last
-
-    def _overlapping(self, selection: Selection, occasions: Occasions, convention: str) -> Match:
-        """Between two tenures, a hand-over day or a shared boundary year is not an overlap."""
-        field, when, as_of = selection.edge(self.field), self.when, selection.run.as_of
-        low, high = self._windows(occasions)
-        tenures = selection.is_state(field) and self.anchor_field == TIME and occasions.anchor.is_state(TIME)
-        if not tenures or convention != "tenures" or when.startswith("same_"):
-            return lambda times, _: meeting(*selection.span(times, field), low, high)
-        begun, over = sure_span(occasions.times, as_of)
-        if when != "until" and field != START:
-            low = begun + 1
-        if when != "since" and field != END:
-            high = over - 1
-
-        def match(times: Times, _: Array) -> tuple[Array, Array]:
-            started, ended = (times[2], times[2]) if field == END else sure_span(times, as_of)
-            return meeting(started, started if field == START else ended, low, high)
-
-        return match
-
-    def _clause(self, run: Run, link: str) -> Clause:
-        by_name = self.when in ("before", "after")
-        anchor = anchor_text(
-            run, self.rows, self.anchor, ROW if self.field == ROW else self.anchor_field, by_name
-        )
-        if self.field == ROW:
-            return self.rows.clause(run).limited(f"listed {link} {anchor}")
-        return timed(self.rows.clause(run), self.field, f"{link} {anchor}")
-
-    def why_empty(self, run: Run) -> str:
-        return super().why_empty(run) if len(run.rows(self.anchor)) else self.anchor.why_empty(run)
-
-    def why_none_kept(self, run: Run) -> str | None:
-        selection, anchor = run.rows(self.rows), run.rows(self.anchor)
-        name = anchor_text(run, self.rows, self.anchor, ROW if self.field == ROW else TIME, by_name=True)
-        if (
-            self.field != ROW
-            and (anchor.times[2] == FOREVER).all()
-            and (self.when == "after" or self.anchor_field == END)
-        ):
-            return f"{capitalised(name)} is still going on, so nothing comes after it."
-        if self.when not in ("before", "after") or not (own := is_of(selection, anchor)).any():
-            return None
-        keys = selection.rows if self.field == ROW else selection.dates(self.field)[0]
-        if own[keys.argmin() if self.when == "before" else keys.argmax()]:
-            return f"{capitalised(name)} was the {'first' if self.when == 'before' else 'last'}."
-        return None
-
-
-@dataclass(frozen=True)
-class Against(_Relative):
+class Against(Relative):
     """All the rows that stand so in time to one of the anchor's. `@row` compares places in the file."""
 
     when: Literal["during", "before", "after", "since", "until", "same_day", "same_month", "same_year"]
@@ -228,15 +57,14 @@ class Against(_Relative):
         return united(zip(start.tolist(), end.tolist(), strict=True))
 
     def clause(self, run: Run) -> Clause:
-        if self.when.startswith("same_"):
-            return self._clause(
-                run, f"{'on' if self.when == 'same_day' else 'in'} the {self.when.replace('_', ' ')} as"
-            )
-        return self._clause(run, "at" if self.when == "during" and self.anchor_field != TIME else self.when)
+        link: str = "at" if self.when == "during" and self.anchor_field != TIME else self.when
+        if link.startswith("same_"):
+            link = f"{'on' if link == 'same_day' else 'in'} the {link.replace('_', ' ')} as"
+        return self._clause(run, self.rows.clause(run), link)
 
 
 @dataclass(frozen=True)
-class Neighbour(_Relative):
+class Neighbour(Relative):
     """The nearest rows before or after each of the anchor's, among those that share its cell `within`."""
 
     when: Literal["before", "after"]
@@ -249,11 +77,11 @@ class Neighbour(_Relative):
         return result
 
     def clause(self, run: Run) -> Clause:
-        clause = self._clause(run, f"just {self.when}")
-        if self.within is None:
-            return clause
-        return clause.limited(
-            f"with the same {noun(self.within)}"
-            if clause.end_of(self.within) is None
-            else "in the same place"
-        )
+        ours, within, link = self.rows.clause(run), self.within, f"just {self.when}"
+        if within is None:
+            return self._clause(run, ours, link)
+        if ours.end_of(within) is None:
+            return self._clause(run, ours, link).limited(f"with the same {noun(within)}")
+        if within not in self.rows.named():
+            ours = ours.naming(within, listed(run.outcome(ValuesOf(self.anchor, within)).values(100), "or"))
+        return self._clause(run, ours, link)

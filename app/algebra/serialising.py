@@ -20,7 +20,16 @@ from typing import (
 )
 
 import pydantic
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, PlainSerializer, RootModel
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    GetPydanticSchema,
+    PlainSerializer,
+    RootModel,
+)
 
 from app.algebra.program import Amount, Operator, Question, Rows, Values
 from app.tables.time import HOUR, MINUTE, Period
@@ -78,9 +87,9 @@ def _json_type(hint: Any, name: str) -> Any:
     if hint is float:
         return Annotated[float, Field(ge=-1e18, le=1e18)]
     if get_origin(hint) is tuple:
-        most = 100_000 if name == "names" else 400
+        least, most = (1, 400) if name == "periods" else (0, 100_000)
         items = _json_type(get_args(hint)[0], name)
-        return Annotated[list[items], Field(min_length=1, max_length=most), AfterValidator(tuple)]  # type: ignore[valid-type]
+        return Annotated[list[items], Field(min_length=least, max_length=most), AfterValidator(tuple)]  # type: ignore[valid-type]
     if get_origin(hint) in (Union, UnionType):
         if set(get_args(hint)) == {Rows, Values}:
             return ForwardRef("RowsOrValuesNode")
@@ -149,6 +158,11 @@ _Document.model_rebuild(_types_namespace=_MODELS)
 if TYPE_CHECKING:
     Program = Question
 else:
+    # Behind `Any`, since FastAPI would otherwise find each model and build the whole schema again for it.
     Program = Annotated[
-        _Document, BeforeValidator(_bounded), AfterValidator(_built), PlainSerializer(to_json)
+        Any,
+        GetPydanticSchema(lambda _, handler: handler.generate_schema(_Document)),
+        BeforeValidator(_bounded),
+        AfterValidator(_built),
+        PlainSerializer(to_json),
     ]

@@ -36,8 +36,9 @@ class Tenures(Step):
         holders = cells[0].astype(np.int64) if cells else np.zeros(len(terms), dtype=np.int64)
         for number, more in enumerate(cells[1:]):
             holders = ((_ranks(holders) if number else holders) << 32) + more
-        ordered = np.sort(holders)
-        if not (ordered[1:] == ordered[:-1]).any():
+        order: Array = np.lexsort((terms.times[0], holders))
+        ordered, gaps = holders[order], terms.times[0][order[1:]] - terms.times[3][order[:-1]] - 1
+        if not ((ordered[1:] == ordered[:-1]) & (gaps <= LONGEST_RECESS)).any():
             return terms
         holders = ordered.searchsorted(holders)
         times, owners = terms.pieces()

@@ -270,7 +270,8 @@ class Naive:
         return self._statistic(rows, field, lambda numbers: max(numbers) - min(numbers))
 
     def duration(self, rows, unit):
-        return {f"P{len(set().union(*map(self.nights, self._begun(rows) or rows)))}D"} if rows else set()
+        rows = self._begun(rows) or [row for row in rows if row["end"] != GOES_ON]
+        return {f"P{len(set().union(*map(self.nights, rows)))}D"} if rows else set()
 
     def gap(self, first, second, unit):
         ours = self(first["rows"])

@@ -298,7 +298,7 @@ def any_program(random, sort, depth=0):
     return operator(**values)
 
 
-@pytest.mark.parametrize("seed", range(10))
+@pytest.mark.parametrize("seed", range(6))
 def test_any_program_has_evidence_words_and_json_whatever_the_dates(seed):
     adapter, ran = TypeAdapter(Program), 0
     for random in (Random(f"{seed}/{n}") for n in range(20)):

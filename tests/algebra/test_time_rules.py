@@ -158,6 +158,7 @@ def test_an_anchor_of_another_kind_acts_like_a_date():
     assert m.who(Neighbour(CHAIRS, "after", STRIKE)) == ["Bob"]
     assert m.who(Neighbour(CHAIRS, "after", STRIKE, field=START)) == ["Cy"]
     assert m.who(Neighbour(CHAIRS, "after", held("Fay", "Scribe"))) == ["Ann"]
+    assert m.who(Neighbour(CHAIRS, "after", held("Fay", None))) == ["Ann"]
     assert m.what(Against(SIGNED, "during", held("Di"))) == []
     assert m.what(Against(SIGNED, "during", held("Bob"))) == ["Deal"]
 
@@ -332,6 +333,13 @@ def test_evidence_is_bounded():
             "Who held Chair ending before 2010 (the 2nd last to end)",
         ),
         (ValuesOf(signed("Deed"), TIME, "year"), "In which year Cy signed Deed"),
+        (
+            ValuesOf(
+                Neighbour(held(None, None), "after", Senior(held("Fay", None), "object"), within="object"),
+                "subject",
+            ),
+            "Who held Scribe just after Fay (2004 to 2008)",
+        ),
         (Exists(Current(held("Di"))), "Whether Di held Chair now"),
         (ValuesOf(m.terms("Ann", "spouse", None), "object"), "Who or what was the spouse of Ann"),
         (Count(ValuesOf(m.terms(None, "member of", "Blues"), "subject")), "How many were member of Blues"),

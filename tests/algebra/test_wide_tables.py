@@ -1,8 +1,12 @@
 """Programs on tables of many columns, and their JSON."""
 
+from dataclasses import fields
+from pathlib import Path
+
 import pytest
 from asking import Model, dated
-from pydantic import TypeAdapter, ValidationError
+from fastapi import FastAPI
+from pydantic import BaseModel, TypeAdapter, ValidationError
 
 from app.algebra import (
     END,
@@ -38,6 +42,7 @@ from app.algebra import (
     Where,
     to_json,
 )
+from app.algebra.serialising import operators
 from app.errors import InputError
 from app.tables.time import NO_YEAR
 
@@ -157,6 +162,12 @@ def test_an_included_end_day_makes_whole_years_and_the_future_is_asked_for_by_na
     assert m.cells(Filled(LEASES, END), LENGTH) == ["P5Y", "P1Y"]
 
 
+def test_a_length_in_years_goes_by_the_calendar():
+    five_years = 5 * 365.25 * 86_400
+    assert m.cells(Threshold(LEASES, LENGTH, "=", five_years), "Tenant") == ["Fern Florist"]
+    assert m.cells(Threshold(LEASES, LENGTH, ">", five_years), "Tenant") == ["Ivy Deli", "Reed Shoes"]
+
+
 def test_a_shift_does_not_hold_at_the_instant_it_ends():
     assert m.cells(dated(SHIFTS, "during", "2024-03-02 03:35"), "Engineer") == ["Gil Jay"]
     assert m.ask(Count(dated(SHIFTS, "during", "2024-03-02"))) == ["3"]
@@ -231,7 +242,18 @@ def test_json_leaves_defaults_optional_and_spells_periods_in_iso():
     program = PROGRAMS.validate_python({"op": "count", "of": rows})
     assert program == Count(dated(RACES, "since", "2011")) and m.ask(program) == ["3"]
     assert to_json(program)["of"]["periods"] == ["2011"]
-    assert "NeighbourNode" not in (schema := PROGRAMS.json_schema()["$defs"]) and "Neighbour" in schema
+
+
+def test_the_schema_reaches_a_servers_manual():
+    class Query(BaseModel):
+        program: Program
+
+    def query(body: Query) -> None: ...
+
+    server = FastAPI()
+    server.post("/query")(query)
+    neighbour = server.openapi()["components"]["schemas"]["Neighbour"]
+    assert neighbour["required"] == ["op", "rows", "when", "anchor"]
 
 
 @pytest.mark.parametrize(
@@ -254,3 +276,12 @@ def test_too_deep_a_program_is_refused():
         rows = {"op": "hull", "rows": rows}
     with pytest.raises(ValidationError, match="at most 24 operators deep"):
         PROGRAMS.validate_python({"op": "count", "of": rows})
+
+
+def test_the_manual_has_every_operator_with_its_fields_and_an_example_that_runs():
+    manual = (Path(__file__).parents[2] / "docs" / "algebra.md").read_text()
+    for operator in operators():
+        [row] = [line for line in manual.splitlines() if line.startswith(f"| `{operator.op}` |")]
+        assert all(f"`{field.name}`" in row for field in fields(operator) if field.name != "rows"), row
+    chairs = Model.of_triples("Bob, held, Chair, 2001, 2005\nDi, held, Chair, 2005, 2009")
+    assert chairs.ask(PROGRAMS.validate_json(manual.split("```json")[1].split("```")[0])) == ["Bob"]
