@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.algebra.arrays import NOTHING, Array, among, where
+from app.algebra.arrays import NOTHING, Array, among, paired, where
 from app.algebra.cells import Cells
 from app.algebra.clause import Clause
 from app.algebra.evidence import cite
@@ -124,6 +124,6 @@ def anchor_text(run: Run, ours: Clause, anchor: Rows, field: str, by_name: bool)
         return text
     times = selection.dates(field)
     times = times[:, (times[0] < FOREVER) & (times[::2] > -FOREVER).any(axis=0)]
-    order = times[0].argsort(kind="stable")
+    order = np.unique(paired(times[0], times[3]), return_index=True)[1]
     spans = [span_text(Interval.of(bounds)) for bounds in times[:, order[:4]].T.tolist()]
     return f"{text} ({listed(spans + [''] * (len(order) - 4), 'and')})" if spans else text

@@ -56,11 +56,7 @@ class Clause(NamedTuple):
 
     def place(self) -> str:
         """Follows a field: "in results where…", "when Ann held Chair"."""
-        return (
-            f"when {self.statement()}"
-            if self.is_triple
-            else f"in {label_text(self.table.name)}{self._rest()}"
-        )
+        return f"when {self.statement()}" if self.is_triple else f"in {self.table.name}{self._rest()}"
 
     def asking(self, field: str, words: tuple[str, str] = ("who", "what")) -> str:
         """The values of a field: "who held Chair", "what Ann signed", "the driver in results where…"."""

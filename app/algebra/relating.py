@@ -183,6 +183,7 @@ class Relative(Step):
         if self.when not in ("before", "after") or not (own := is_of(selection, anchor)).any():
             return None
         keys = selection.rows if self.field == ROW else selection.dates(self.field)[0]
-        if own[keys.argmin() if self.when == "before" else keys.argmax()]:
+        keys = np.where(abs(keys) < FOREVER, keys if self.when == "before" else -keys, FOREVER)
+        if keys.min() < FOREVER and own[keys == keys.min()].all():
             return f"{capitalised(name)} was the {'first' if self.when == 'before' else 'last'}."
         return None

@@ -12,7 +12,7 @@ from app.algebra.dated import Dated
 from app.algebra.fields import END, LENGTH, START, TIME, Unit
 from app.algebra.lengths import NO_LENGTH, with_both_ends
 from app.algebra.outcome import Listing
-from app.algebra.phrasing import capitalised, field_text, noun, rank_text, span_text
+from app.algebra.phrasing import capitalised, field_text, in_units, noun, rank_text, span_text
 from app.algebra.program import Rows, Run, Values
 from app.algebra.selection import Parts, Selection
 from app.algebra.spans import unbroken
@@ -57,11 +57,10 @@ class ValuesOf(Values):
     def words(self, run: Run) -> str:
         clause, unit = self.rows.clause(run), self.unit
         if not clause.is_triple or self.field not in (TIME, START, END, LENGTH):
-            return clause.asking(self.field) + (
-                f", {'in' if self.field == LENGTH else 'as a'} {unit}{'s' * (self.field == LENGTH)}"
-                if unit
-                else ""
-            )
+            if self.field == LENGTH:
+                return clause.asking(LENGTH) + in_units(unit)
+            is_coarse = unit and run.rows(self.rows).is_time(self.field)
+            return clause.asking(self.field) + (f", to the {unit}" if is_coarse else "")
         if self.field == LENGTH:
             return f"for how {f'many {unit}s' if unit else 'long'} {clause.statement()}"
         link = {TIME: "in " * bool(unit), START: "from ", END: "until "}[self.field]
