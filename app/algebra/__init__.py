@@ -1,6 +1,6 @@
 """One algebra for every question. A program is a tree of operators; `docs/algebra.md` describes each."""
 
-from app.algebra.amounts import Count, LongestRun, Mean, Total
+from app.algebra.amounts import Count, LongestRun, Mean, Median, Total
 from app.algebra.comparisons import Difference, Exceeds, Exists
 from app.algebra.conditions import AllRows, Filled, Flagged, Threshold, Where
 from app.algebra.dated import Current, Dated, Upcoming
@@ -23,8 +23,8 @@ from app.algebra.serialising import Program, to_json  # last, to see every opera
 __all__ = [
     "END", "LENGTH", "ROW", "START", "TIME", "Against", "AllRows", "Among", "Amount", "Answer", "Combined",
     "Count", "Current", "Dated", "Difference", "Duration", "Evidence", "Exceeds", "Exists", "Filled",
-    "Flagged", "Gap", "Hull", "Like", "LongestRun", "Mean", "Neighbour", "Operator", "Outcome", "Pick",
-    "Program", "Question", "Recurring", "Rows", "Run", "Selection", "Senior", "Spread", "Tenures",
+    "Flagged", "Gap", "Hull", "Like", "LongestRun", "Mean", "Median", "Neighbour", "Operator", "Outcome",
+    "Pick", "Program", "Question", "Recurring", "Rows", "Run", "Selection", "Senior", "Spread", "Tenures",
     "Threshold", "TopGroup", "Total", "Upcoming", "Vacancies", "Values", "ValuesOf", "Where", "sentence",
     "to_json",
 ]

@@ -122,6 +122,16 @@ class Mean(Statistic):
 
 
 @dataclass(frozen=True)
+class Median(Statistic):
+    """The middle value of a field, or halfway between the middle two."""
+
+    word = "median"
+
+    def of(self, numbers: Floats) -> float:
+        return float(np.median(numbers))
+
+
+@dataclass(frozen=True)
 class LongestRun(Amount):
     """The most of these rows that come one after another in their table: by time, or else as listed."""
 

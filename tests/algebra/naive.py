@@ -4,6 +4,7 @@ A program is its JSON. A row has its cells, its place `n`, and the days `start` 
 """
 
 import operator
+import statistics
 from collections import Counter
 from datetime import date
 from itertools import groupby, pairwise
@@ -263,6 +264,9 @@ class Naive:
 
     def mean(self, rows, field):
         return self._statistic(rows, field, lambda numbers: sum(numbers) / len(numbers))
+
+    def median(self, rows, field):
+        return self._statistic(rows, field, statistics.median)
 
     def spread(self, rows, field, unit):
         if field == "@start":
