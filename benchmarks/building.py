@@ -16,7 +16,7 @@ from typing import Annotated
 import polars as pl
 import typer
 
-from app.tables.building import read_graph
+from app.tables.building import read_facts
 from app.tables.storage.exporting import export_facts
 
 _COPIES = ("", " Alder", " Birch", " Cedar", " Elm", " Fir", " Hazel", " Larch", " Maple", " Rowan")
@@ -27,7 +27,7 @@ def write_copies(source: Path, out: Path, copies: int = 10) -> Path:
 
     The first copy keeps the names, so questions about `source` have the same answers.
     """
-    export_facts(read_graph(source)[0], out)
+    export_facts(read_facts(source)[0], out)
     facts = pl.read_csv(out, infer_schema=False).select("subject", "relation", "object", "start", "end")
     with out.open("wb") as file:
         for suffix in _COPIES[:copies]:

@@ -6,6 +6,7 @@ python -m benchmarks.crashes
 import itertools
 import multiprocessing
 import random
+import shutil
 import tempfile
 import time
 from collections.abc import Callable
@@ -16,8 +17,11 @@ from pathlib import Path
 import typer
 
 from app.tables.storage.directory import ModelDirectory
-from app.tables.storage.edits import NewFact, add_facts, delete_fact, list_facts, patch_fact
+from app.tables.storage.drafts import NewFact
+from app.tables.storage.edits import add_facts, delete_fact, patch_fact
+from app.tables.storage.listing import list_facts
 
+_FORMAT_1 = Path(__file__).resolve().parent.parent / "tests/storage/format-1-wide"
 _TABLE_SIZES = (2000, 3000)
 # What one subject's facts look like after none, one, two and all three of the edits in `_edit`.
 _STAGES: tuple[list[str | None], ...] = ([], [None, None, None], ["2020", None, None], ["2020", None])
@@ -43,6 +47,26 @@ def _build(path: Path, tables: list[Path], pipe: Connection) -> None:
         pipe.send(None)
 
 
+def _migrate(folder: Path, pipe: Connection) -> None:
+    """A migration takes milliseconds, so one copy follows another."""
+    for number in itertools.count():
+        shutil.copytree(_FORMAT_1, folder / "copying").rename(folder / f"copy-{number}")
+        pipe.send(None)
+        ModelDirectory(folder / f"copy-{number}").migrate()
+
+
+def _check_migrations(folder: Path) -> None:
+    whole = list_facts(ModelDirectory(_FORMAT_1).facts())
+    for path in folder.glob("copy-*"):
+        as_left = list_facts(ModelDirectory(path).facts())
+        ModelDirectory(path).migrate()
+        if not as_left == list_facts(ModelDirectory(path).facts()) == whole or not ModelDirectory(path).part(
+            "reader"
+        ):
+            raise SystemExit(f"The migration of {path} lost something")
+    shutil.rmtree(folder)
+
+
 def _kill_during(work: Callable[..., None], *arguments: object, within: float) -> dict[str, int]:
     """Returns the last acknowledged stage of each subject."""
     context = multiprocessing.get_context("spawn")
@@ -64,12 +88,12 @@ def _kill_during(work: Callable[..., None], *arguments: object, within: float) -
 
 
 def _check(path: Path, acknowledged: dict[str, int]) -> None:
-    graph = ModelDirectory(path).graph()
-    if list_facts(graph, relation="built", limit=0).total not in _TABLE_SIZES:
-        raise SystemExit("The graph is neither table")
+    facts = ModelDirectory(path).facts()
+    if list_facts(facts, relation="built", limit=0).total not in _TABLE_SIZES:
+        raise SystemExit("The facts are neither table")
     ends: dict[str, list[str | None]] = {subject: [] for subject in acknowledged}
     for fact in sorted(
-        list_facts(graph, relation="edited", limit=10**9).facts, key=lambda fact: fact["object"]
+        list_facts(facts, relation="edited", limit=10**9).facts, key=lambda fact: fact["object"]
     ):
         ends.setdefault(fact["subject"], []).append(fact["end"])
     for subject, found in ends.items():
@@ -78,7 +102,7 @@ def _check(path: Path, acknowledged: dict[str, int]) -> None:
             raise SystemExit(f"{subject} had {stage} edits acknowledged, but its facts end {found}")
 
 
-def main(edit_rounds: int = 50, build_rounds: int = 20, seed: int = 0) -> None:
+def main(edit_rounds: int = 100, build_rounds: int = 50, migration_rounds: int = 50, seed: int = 0) -> None:
     from app.tables.building import build
 
     random.seed(seed)
@@ -95,9 +119,13 @@ def main(edit_rounds: int = 50, build_rounds: int = 20, seed: int = 0) -> None:
         for _ in range(build_rounds):
             _kill_during(_build, path, tables, within=0.3)
             _check(path, acknowledged)
+        for _ in range(migration_rounds):
+            _kill_during(_migrate, Path(folder, "migrations"), within=0.1)
+            _check_migrations(Path(folder, "migrations"))
     print(
-        f"{edit_rounds} kills during edits and {build_rounds} during builds: the directory always opened, "
-        f"and none of {sum(acknowledged.values()):,} acknowledged edits was lost."
+        f"{edit_rounds} kills during edits, {build_rounds} during builds and {migration_rounds} during "
+        f"migrations: the directory always opened whole, and none of {sum(acknowledged.values()):,} "
+        "acknowledged edits was lost."
     )
 
 

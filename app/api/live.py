@@ -31,7 +31,7 @@ class Opened(NamedTuple):
 
 @cache
 def shared_directory(path: Path) -> ModelDirectory:
-    """One for a process's routes and reloads, so that a reload also frees what the routes had open."""
+    """One for a process's routes and reloads, so that the facts are loaded once and freed at a reload."""
     return ModelDirectory(path)
 
 
@@ -85,7 +85,7 @@ class LiveModel:
     def _open(self) -> None:
         stamp = self._directory.stamp()  # taken first, so that a build during the load is noticed
         self._opened = Opened(stamp, Pipeline.open(self._directory.path, self._settings))
-        self._directory.forget()
+        self._directory.take_over(self.pipeline.facts, stamp)
         _collect()
 
     def _free(self, replaced: "weakref.ref[Pipeline]") -> None:

@@ -20,12 +20,15 @@ def export(
     """Write the current facts, edits included, as tables that `build` reads back the same."""
     from app.tables.storage.directory import ModelDirectory
     from app.tables.storage.exporting import export_aliases, export_facts
+    from app.tables.storage.kept_ids import file_beside
     from app.tables.storage.privacy import closed_to
 
     facts = ModelDirectory(directory).facts()
     closed = closed_to([directory])
     for path, count in export_facts(facts, out, closed).items():
         typer.echo(f"Wrote {count:,} facts to {path}")
+        if file_beside(path).exists():
+            typer.echo(f"Keep {file_beside(path)} beside it, so that edited facts keep their ids")
     if aliases:
         typer.echo(f"Wrote {export_aliases(facts, aliases, closed):,} aliases to {aliases}")
     if facts.zone:

@@ -1,10 +1,16 @@
+import gc
 import shutil
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 from threading import Event
 
 import pytest
 
+from app.api import live
+from app.api.fact_models import History, Schema
+from app.settings import Settings
 from app.tables.building import build
+from app.tables.storage.directory import ModelDirectory
 from benchmarks.processes import wait_until
 
 MAYOR = "Who was Mayor of Eastwick in 2022?"
@@ -98,3 +104,58 @@ def test_a_directory_that_is_removed_and_built_anew_loses_its_edits(service):
     shutil.rmtree(service.source)
     assert sorted(service.answers(MAYOR)) == ["Ada Quill", "Eve Rook"]
     rebuild(service, "Ada Quill")
+
+
+def test_rows_are_edited_listed_and_described(serve, tmp_path):
+    (tmp_path / "staff.csv").write_text(
+        "Name,Team,Salary,From,To\nAda,Research,90,2001,2009\nBo,Sales,50,2005,\n"
+    )
+    build(tmp_path / "staff.csv", tmp_path / "model")
+    with serve(tmp_path / "model", api_key="key") as service:
+        http, row = service.http, {"table": "staff", "cells": {"Name": "Cy", "Salary": 70, "From": 2020}}
+        path = (
+            "/facts/" + http.post("/facts", json={"facts": [row], "author": "ann"}).json()["facts"][0]["id"]
+        )
+        corrected = http.patch(path, json={"cells": {"Team": "Sales"}, "end": 2022}).json()
+        assert corrected["cells"] == {
+            "Name": "Cy",
+            "Team": "Sales",
+            "Salary": "70",
+            "From": "2020",
+            "To": "2022",
+        }
+        assert http.get("/facts", params={"cells": '{"Salary": 70}'}).json() == {
+            "total": 1,
+            "facts": [corrected],
+        }
+        assert http.get("/facts?cells=Salary").status_code == 422
+        assert Schema(**http.get("/schema").json()).tables[0].rows == 3
+        assert http.delete(path, params={"author": "bob"}).json() == corrected
+        edits = History(**http.get("/history").json()).edits
+        assert [(edit.action, edit.author) for edit in edits] == [
+            ("remove", "bob"),
+            ("correct", None),
+            ("add", "ann"),
+        ]
+
+
+class Looped:
+    """Stands for a pipeline, which refers to itself through its parts."""
+
+    def __init__(self, path, _):
+        self.facts, self.itself = ModelDirectory(path).facts(), self
+
+
+def test_a_replaced_model_is_freed_though_a_batch_held_it_through_the_reload(tmp_path, monkeypatch):
+    monkeypatch.setattr(live.Pipeline, "open", Looped)
+    build_with_mayor("Ada Quill", tmp_path / "model")
+    model = live.LiveModel(tmp_path / "model", Settings(reload_seconds=0.05))
+    held = [model.pipeline]
+    old = weakref.ref(model.pipeline)
+    try:
+        build_with_mayor("Bram Otter", tmp_path / "model")
+        wait_until(lambda: model.pipeline is not held[0] and model._behind_until < float("inf"))
+        held.clear()
+        wait_until(lambda: old() is None)
+    finally:
+        gc.unfreeze()

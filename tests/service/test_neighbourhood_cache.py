@@ -1,32 +1,36 @@
 import shutil
 from contextlib import ExitStack
 from functools import partial
+from threading import Event
 
 import pytest
-from redis import Redis
+from redis import Redis, RedisCluster
 
-from app.api.examples import NEW_FACTS, QUESTION
-from app.tables import cache, redis_store
-from app.tables.building import graph_from_rows
-from app.tables.storage.cache import NeighbourhoodCache
+from app.api.examples import QUESTION
+from app.api.fact_models import NEW_FACTS
+from app.errors import InputError
 from app.settings import Settings
+from app.tables.building import facts_from_triples
+from app.tables.storage import cache, redis_store
+from app.tables.storage.cache import NeighbourhoodCache
 from benchmarks.processes import HOST, free_port, wait_until
 
 PAIRS = ["AB", "BC", "CD", "AH", *(f"H{n}" for n in range(9))]
+NAMES = "012345678ABCDH"
 
 
-def graph_of(pairs):
-    return graph_from_rows([(a, "knows", b, "2000", "2001") for a, b in pairs])
+def facts_of(pairs):
+    return facts_from_triples([(a, "knows", b, "2000", "2001") for a, b in pairs])
 
 
-GRAPH = graph_of(PAIRS)
+FACTS = facts_of(PAIRS)
 
 
-def around(neighbourhoods, names, hops=1, graph=GRAPH):
-    """Whose edges came, and whether from the cache. The edges must be the graph's own."""
-    found = neighbourhoods.around(graph, map(graph.entity_number, names), hops)
-    assert all(edges.tolist() == graph.edges(entity).tolist() for entity, edges in found.edges.items())
-    return "".join(sorted(graph.labels[entity] for entity in found.edges)), found.cached
+def around(neighbourhoods, names, facts=FACTS):
+    """Whose edges came, and whether from the cache. The edges must be the index's own."""
+    found = neighbourhoods.around(facts, map(facts.entity_number, names))
+    assert all(edges.tolist() == facts.edges(entity).tolist() for entity, edges in found.edges.items())
+    return "".join(sorted(facts.labels[entity] for entity in found.edges)), found.cached
 
 
 def cache_in(redis, **settings):
@@ -51,23 +55,53 @@ def new_cache(request):
     return partial(cache_in, request.getfixturevalue("redis"))
 
 
-@pytest.mark.parametrize(("hops", "reached"), [(1, "A"), (2, "ABH"), (3, "012345678ABCH")])
-def test_a_subgraph_is_cut_once_and_then_cached(new_cache, hops, reached):
+def test_edges_are_read_once_and_then_cached(new_cache):
     neighbourhoods = new_cache()
-    assert around(neighbourhoods, "A", hops) == (reached, False)
-    assert around(neighbourhoods, "A", hops) == (reached, True)
-    assert not around(neighbourhoods, "AD", hops)[1]
-    assert not around(neighbourhoods, "A", hops + 1)[1]
+    assert [around(neighbourhoods, "A") for _ in range(2)] == [("A", False), ("A", True)]
+    assert [around(neighbourhoods, "AD") for _ in range(2)] == [("AD", False), ("AD", True)]
 
 
-def test_another_version_of_the_graph_shares_nothing(new_cache):
+def test_another_version_of_the_facts_shares_nothing(new_cache):
     neighbourhoods = new_cache()
     around(neighbourhoods, "A")
-    assert around(neighbourhoods, "A", graph=graph_of([*PAIRS, "AD"])) == ("A", False)
+    assert around(neighbourhoods, "A", facts_of([*PAIRS, "AD"])) == ("A", False)
 
 
-def test_the_size_limit_leaves_out_the_largest_neighbours(new_cache):
-    assert around(new_cache(max_subgraph=5), "A", 2) == ("AB", False)
+def test_a_batch_is_fetched_in_one_call(redis):
+    neighbourhoods, client = cache_in(redis), Redis.from_url(redis.url)
+    around(neighbourhoods, "ABC")
+    client.config_resetstat()
+    groups = [map(FACTS.entity_number, names) for names in ("AB", "BC", "CD", "")]
+    assert [found.cached for found in neighbourhoods.around_each(FACTS, groups)] == [True, True, False, False]
+    assert client.info("commandstats")["cmdstat_mget"]["calls"] == 1
+
+
+@pytest.mark.parametrize("query", ["decode_responses=True", "ssl=false", "protocol=3&client_name=tsqa"])
+def test_options_that_other_programs_need_in_the_url_do_no_harm(redis, query):
+    neighbourhoods = NeighbourhoodCache(Settings(redis_url=f"{redis.url}?{query}", redis_timeout_seconds=2))
+    assert [around(neighbourhoods, "A") for _ in range(2)] == [("A", False), ("A", True)]
+
+
+def test_ssl_in_the_url_never_falls_back_to_plain_text(redis):
+    neighbourhoods = NeighbourhoodCache(Settings(redis_url=f"{redis.url}?ssl=true"))
+    assert [around(neighbourhoods, "A") for _ in range(2)] == [("A", False)] * 2
+    assert not Redis.from_url(redis.url).keys()
+
+
+def test_an_unknown_option_in_the_url_is_named_without_the_password(redis):
+    with pytest.raises(
+        InputError, match=r"^TSQA_REDIS_URL must look like redis://host:6379/0. [^@]* colour\.$"
+    ):
+        NeighbourhoodCache(Settings(redis_url=f"redis://:secret@{HOST}:{redis.port}?colour=red"))
+
+
+def test_an_acl_needs_to_allow_only_reading_and_writing(redis):
+    Redis.from_url(redis.url).execute_command(
+        "ACL", "SETUSER", "tsqa", "on", ">pw", "~tsqa:*", "+mget", "+set"
+    )
+    url = redis.url.replace("//", "//tsqa:pw@")
+    neighbourhoods = NeighbourhoodCache(Settings(redis_url=url, redis_timeout_seconds=2))
+    assert [around(neighbourhoods, "A") for _ in range(2)] == [("A", False), ("A", True)]
 
 
 def test_nothing_is_cached_when_caches_are_off(new_cache):
@@ -80,7 +114,7 @@ def test_redis_holds_expiring_keys_and_no_hubs(redis, monkeypatch):
     assert around(cache_in(redis, redis_ttl_seconds=900), "AH") == ("AH", False)
     client = Redis.from_url(redis.url)
     (key,) = client.keys()
-    assert key.decode() == f"tsqa:{GRAPH.version}:1:{GRAPH.entity_number('A')}"
+    assert key.decode() == f"tsqa:{FACTS.version}:{FACTS.entity_number('A')}"
     assert 0 < client.ttl(key) <= 900
 
 
@@ -124,7 +158,8 @@ def test_a_full_redis_still_serves_what_it_has(redis):
     assert [around(neighbourhoods, "B") for _ in range(2)] == [("B", False), ("B", True)]
 
 
-def test_a_cluster_is_found_from_one_node_and_may_lose_another(new_redis):
+@pytest.fixture
+def cluster(new_redis):
     with ExitStack() as stack:
         buses = [str(free_port()) for _ in range(2)]
         nodes = [
@@ -134,15 +169,28 @@ def test_a_cluster_is_found_from_one_node_and_may_lose_another(new_redis):
         for half, client in enumerate(clients):
             client.execute_command("CLUSTER", "ADDSLOTSRANGE", 8192 * half, 8192 * half + 8191)
         clients[0].execute_command("CLUSTER", "MEET", HOST, nodes[1].port, buses[1])
-        first, second = cache_in(nodes[0]), cache_in(nodes[1])
-        names = "012345678ABCDH"
-        wait_until(lambda: around(first, names)[1])
-        wait_until(lambda: around(second, names)[1])
-        assert all(client.dbsize() for client in clients)
-        nodes[1].stop()
-        assert [around(first, names) for _ in range(2)] == [(names, False)] * 2
-        nodes[1].start()
-        wait_until(lambda: around(first, names)[1])
+        yield nodes
+
+
+def test_a_cluster_is_found_from_one_node_and_may_lose_another(cluster):
+    first, second = map(cache_in, cluster)
+    wait_until(lambda: around(first, NAMES)[1])
+    wait_until(lambda: around(second, NAMES)[1])
+    assert all(Redis.from_url(node.url).dbsize() for node in cluster)
+    cluster[1].stop()
+    assert [around(first, NAMES) for _ in range(2)] == [(NAMES, False)] * 2
+    cluster[1].start()
+    wait_until(lambda: around(first, NAMES)[1])
+
+
+def test_no_question_waits_for_a_cluster_client_that_is_still_trying(cluster, monkeypatch):
+    neighbourhoods, released = cache_in(cluster[0], redis_timeout_seconds=0.2), Event()
+    wait_until(lambda: around(neighbourhoods, NAMES)[1])
+    with monkeypatch.context() as patch:
+        patch.setattr(RedisCluster, "mget_nonatomic", lambda *_: released.wait(60) or released.set())
+        assert (around(neighbourhoods, NAMES), released.is_set()) == ((NAMES, False), False)
+    released.set()
+    wait_until(lambda: around(neighbourhoods, NAMES)[1])
 
 
 def test_a_replica_uses_what_the_writer_cached_and_takes_up_a_copy_of_its_edits(

@@ -1,60 +1,31 @@
+"""Edits to triples."""
+
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from hypothesis import HealthCheck, given, settings
-from hypothesis import strategies as st
 
 from app.errors import InputError
-from app.tables.building import Options, build, graph_from_rows, read_graph
+from app.tables.building import Options, build
 from app.tables.storage.directory import ModelDirectory
-from app.tables.storage.edits import NewFact, NoSuchFact, add_facts, delete_fact, get_fact, list_facts, patch_fact
-from app.tables.storage.exporting import export_aliases, export_facts
-from app.embeddings.graph import START_FIRST, interval_of
+from app.tables.storage.drafts import NewFact
+from app.tables.storage.edits import add_facts, delete_fact, patch_fact
+from app.tables.storage.exporting import export_facts
+from app.tables.storage.listing import NoSuchFact, get_fact, history, list_facts
 from app.tables.storage.overlay import with_edits
+from tests.storage.stored import id_of, listed, said
 
 HEADER = "subject,relation,object,start,end\n"
 ADA, BO, DEAL = "Ada,chair of,Acme,2001,2009\n", "Bo,chair of,Acme,2009,\n", "Ada,signed,Deal,2003,2003\n"
-
-
-@pytest.fixture
-def rebuild(tmp_path):
-    def rebuild(table=HEADER + ADA + BO + DEAL):
-        (tmp_path / "table.csv").write_text(table)
-        return build(tmp_path / "table.csv", tmp_path / "model").text()
-
-    return rebuild
-
-
-@pytest.fixture
-def directory(tmp_path, rebuild):
-    rebuild()
-    return ModelDirectory(tmp_path / "model")
-
-
-def id_of(directory, **filters):
-    (fact,) = list_facts(directory.graph(), **filters).facts
-    return fact["id"]
-
-
-def said(directory):
-    graph = ModelDirectory(directory.path).graph()
-    return sorted(" ".join(map(str, list(graph.describe_fact(n).values())[2:])) for n in graph.fact_numbers())
-
-
-def content(graph, number):
-    subject, relation, object_, *_ = fact = graph.fact(number)
-    names = [(graph.entity_ids[entity], graph.labels[entity]) for entity in (subject, object_)]
-    relation = graph.relations[relation]
-    return *names, relation.id, relation.label, relation.kind, interval_of(fact)
+TABLE = HEADER + ADA + BO + DEAL
 
 
 def test_facts_are_listed_by_filter_and_page(directory):
     def subjects(**filters):
-        page = list_facts(directory.graph(), **filters)
+        page = list_facts(directory.facts(), **filters)
         return page.total, [fact["subject"] for fact in page.facts]
 
-    assert subjects(offset=1, limit=1) == (3, ["Ada"])
+    assert subjects(offset=1, limit=1) == (3, ["Bo"])
     assert subjects(entity="acme", at="2015") == (1, ["Bo"])
     assert subjects(subject="Ada", relation="Signed") == (1, ["Ada"])
     assert subjects(subject="Acme") == subjects(relation="owns") == subjects(object="Nobody") == (0, [])
@@ -62,12 +33,12 @@ def test_facts_are_listed_by_filter_and_page(directory):
 
 def test_another_worker_takes_up_new_names_without_renumbering(directory):
     worker = ModelDirectory(directory.path)
-    old = worker.graph()
+    old = worker.facts()
     assert with_edits(old, worker.journal) is old
     add_facts(directory, [NewFact("Al", "owns", "ACME", "2020"), NewFact("al", "sued", "Bo", "2021", "2021")])
     new = with_edits(old, worker.journal)
     assert new.labels == [*old.labels, "Al"] and new.version != old.version
-    assert [(r.label, r.kind) for r in new.relations[2:]] == [("owns", "state"), ("sued", "event")]
+    assert [(r.name, r.kind) for r in new.tables[2:]] == [("owns", "state"), ("sued", "event")]
     assert (old.degree(0), new.degree(0), new.degree(new.entity_number("Al"))) == (2, 3, 2)
     assert with_edits(new, worker.journal) is new
 
@@ -104,7 +75,7 @@ def test_a_correction_keeps_the_id_and_the_source_row(directory):
     assert [fact[key] for key in ("id", "source_row", "subject", "end")] == [id, 3, "Bob", "2020-05"]
     assert patch_fact(directory, id, {"end": None})["ongoing"]
     again = add_facts(directory, [NewFact("Bo", "chair of", "Acme", "2009")]).facts[0]
-    assert again["id"] != id and get_fact(directory.graph(), id)["subject"] == "Bob"
+    assert again["id"] != id and get_fact(directory.facts(), id)["subject"] == "Bob"
 
 
 def test_moving_an_event_moves_both_its_ends(directory):
@@ -122,7 +93,7 @@ def test_a_correction_may_not_reverse_dates_or_repeat_a_fact(directory):
 def test_a_removed_fact_is_gone(directory):
     id = id_of(directory, subject="Bo")
     delete_fact(directory, id)
-    assert directory.graph().degree(directory.graph().entity_number("Bo")) == 0
+    assert directory.facts().degree(directory.facts().entity_number("Bo")) == 0
     with pytest.raises(NoSuchFact):
         delete_fact(directory, id)
 
@@ -145,7 +116,7 @@ def test_edits_hold_for_a_new_build_whose_rows_have_moved(directory, rebuild):
         "BO chair of Acme 2009 2020",
         "Cy chair of Acme 2020 None",
     ]
-    assert get_fact(directory.graph(), closed["id"])["source_row"] == 5
+    assert get_fact(directory.facts(), closed["id"])["source_row"] == 5
     assert "(row 3): Ada, signed, Deal" in report
 
 
@@ -161,7 +132,7 @@ def test_building_from_an_export_repeats_no_fact(directory, tmp_path):
     id = patch_fact(directory, id_of(directory, subject="Bo"), {"end": "2020"})["id"]
     add_facts(directory, [NewFact("Cy", "chair of", "Acme", "2020")])
     before = said(directory)
-    export_facts(directory.graph(), tmp_path / "out.csv")
+    export_facts(directory.facts(), tmp_path / "out.csv")
     build(tmp_path / "out.csv", directory.path)
     assert said(directory) == before
     delete_fact(directory, id)
@@ -184,75 +155,85 @@ def test_a_journal_restored_from_a_copy_is_noticed(directory, tmp_path):
     shutil.copy(directory.journal.path, tmp_path / "copy")
     add_facts(directory, [NewFact("Cy", "r", "X")])
     (tmp_path / "copy").replace(directory.journal.path)
-    assert [fact["subject"] for fact in list_facts(directory.graph(), object="X").facts] == ["Al"]
+    assert [fact["subject"] for fact in list_facts(directory.facts(), object="X").facts] == ["Al"]
 
 
-NAME = st.sampled_from(["Ada", "Bo", "Acme", "Cy"])
-STEP = st.tuples(st.sampled_from("+~-"), NAME, NAME, st.sampled_from(["2001", "2009"]), st.integers(0, 9))
-
-
-@settings(max_examples=20, deadline=None, suppress_health_check=list(HealthCheck))
-@given(st.lists(STEP, max_size=8))
-def test_an_edited_graph_has_the_edges_of_one_built_from_its_facts(directory, steps):
-    directory.journal.path.unlink(missing_ok=True)
-    directory = ModelDirectory(directory.path)
-    rows = {
-        id_of(directory, subject=row[0], object=row[2]): row
-        for row in (tuple(line.strip().split(",")) for line in (ADA, BO, DEAL))
-    }
-    for action, subject, object_, start, pick in steps:
-        row = (subject, "chair of", object_, start, "")
-        id = list(rows)[pick % len(rows)] if rows else None
-        if action == "+":
-            rows[add_facts(directory, [NewFact(*row)]).facts[0]["id"]] = row
-        elif id and action == "-":
-            del rows[delete_fact(directory, id)["id"]]
-        elif id and row not in rows.values():
-            patch_fact(directory, id, dict(zip(NewFact._fields, row, strict=False)))
-            rows[id] = row
-    plain = graph_from_rows(rows.values())
-    for graph in (directory.graph(), ModelDirectory(directory.path).graph()):
-        assert {graph.fact_id(number) for number in graph.fact_numbers()} == set(rows)
-        for entity, id in enumerate(graph.entity_ids):
-            links, numbers = graph.edges(entity)
-            twin = plain.entity_number(id)
-            expected = [] if twin is None else [content(plain, n) for n in plain.edges(twin)[1]]
-            assert sorted(content(graph, n) for n in numbers) == sorted(expected)
-            order = list(zip(links, graph.facts(numbers)[:, START_FIRST], strict=True))
-            assert order == sorted(order)
-
-
-@pytest.mark.parametrize("suffix", [".csv", ".tsv", ".xlsx", ".jsonl", ".parquet"])
-def test_an_export_reads_back_the_same(directory, rebuild, tmp_path, suffix):
-    rebuild("subject_id," + HEADER + "p1," + ADA + "p2," + DEAL)
-    ends = [
-        ("-0044", "unknown"),
-        ("", "present"),
-        ("", ""),
-        ("2001", "present"),
-        ("", "2002-03"),
-        ("2001", "2005"),
+def test_a_fact_added_by_hand_closes_when_the_source_closes_it(directory, rebuild):
+    (added,) = add_facts(directory, [NewFact("Cy", "chair of", "Zenith", "2020")]).facts
+    assert "source now has too" in rebuild(TABLE + "Cy,chair of,Zenith,2020,2023\n")
+    assert [(f["id"], f["end"], f["source_row"]) for f in listed(directory, subject="Cy")] == [
+        (added["id"], "2023", 5)
     ]
-    names = ["=1+1", "'=1", "@x", 'A "B", C', "N/A", "2020"]
-    pairs = zip(names, ends, strict=True)
-    add_facts(
-        directory, [NewFact(name, r, "p1", *end) for name, end in pairs for r in ("signed", "chair of")]
-    )
-    graph = directory.graph()
-    export_facts(graph, tmp_path / f"out{suffix}")
-    again, report = read_graph(tmp_path / f"out{suffix}")
-    assert {content(again, n) for n in again.fact_numbers()} == {
-        content(graph, n) for n in graph.fact_numbers()
-    }
-    assert not report.findings
 
 
-def test_an_export_holds_no_formula_and_can_carry_the_aliases(tmp_path):
-    graph = graph_from_rows([("=cmd()", "+r", "@x", "2001", "")], [("@x", "-y")])
-    export_facts(graph, tmp_path / "out.csv")
-    export_aliases(graph, tmp_path / "aliases.csv")
-    assert (tmp_path / "out.csv").read_text().splitlines()[1] == "'=cmd(),'+r,'@x,2001,,state"
-    assert (
-        read_graph(tmp_path / "out.csv", Options(aliases=tmp_path / "aliases.csv"))[0].version
-        == graph.version
-    )
+def test_a_removed_fact_stays_away_when_its_row_gains_an_end(directory, rebuild):
+    delete_fact(directory, id_of(directory, subject="Bo"))
+    assert "Source rows overridden: 1" in rebuild(HEADER + ADA + "Bo,chair of,Acme,2009,2021\n")
+    assert not listed(directory, subject="Bo")
+
+
+def test_a_correction_changes_only_its_own_field_of_a_row_that_has_moved_on(directory, rebuild):
+    patch_fact(directory, id_of(directory, subject="Bo"), {"subject": "Bob"})
+    rebuild(HEADER + "Bo,chair of,Acme,2009,2021\n")
+    assert said(directory) == ["Bob chair of Acme 2009 2021"]
+
+
+def test_an_edit_never_takes_a_sibling_for_its_fact(directory, rebuild):
+    closed = "Bo,chair of,Acme,2009,2012\n"
+    rebuild(TABLE + closed)
+    add_facts(directory, [NewFact("Ada", "chair of", "Acme", "2001")])
+    delete_fact(directory, id_of(directory, subject="Bo", at="2020"))
+    rebuild(HEADER + ADA + closed)
+    assert said(directory) == [
+        "Ada chair of Acme 2001 2009",
+        "Ada chair of Acme 2001 None",
+        "Bo chair of Acme 2009 2012",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "change"), [("Cy", {"end": "2024"}), ("Cy", {"subject": "Di"}), ("Bo", {"end": "2024"})]
+)
+def test_sending_a_fact_again_after_its_correction_adds_no_twin(directory, name, change):
+    batch = [NewFact(name, "chair of", "Acme", "2009")]
+    corrected = patch_fact(directory, add_facts(directory, batch).facts[0]["id"], change)
+    assert add_facts(directory, batch) == (0, [corrected])
+
+
+def test_a_removed_fact_can_be_added_again(directory):
+    removed = delete_fact(directory, id_of(directory, subject="Bo"))
+    assert add_facts(directory, [NewFact("Bo", "chair of", "Acme", "2009")]) == (1, [removed])
+
+
+def test_an_alias_or_a_synonym_makes_nothing_new(directory, tmp_path):
+    (tmp_path / "aliases.csv").write_text("name,alias\nAcme,ACM\nchair of,runs\n")
+    build(tmp_path / "table.csv", directory.path, Options(aliases=tmp_path / "aliases.csv"))
+    (fact,) = add_facts(directory, [NewFact("Cy", "runs", "acm", "2020")]).facts
+    assert (fact["relation"], fact["object_id"]) == ("chair of", "Acme")
+
+
+def test_a_fact_can_move_to_another_relation(directory):
+    id = id_of(directory, subject="Bo")
+    for relation in ("owns", "chair of"):
+        fact = patch_fact(directory, id, {"relation": relation})
+        assert (fact["id"], fact["table"], fact["source_row"]) == (id, relation, 3)
+        assert listed(directory, subject="Bo") == [fact]
+
+
+def test_the_history_has_each_edit_newest_first(directory):
+    id = add_facts(directory, [NewFact("Cy", "chair of", "Acme", "2020")], "ann").facts[0]["id"]
+    patch_fact(directory, id, {"end": "2021"})
+    patch_fact(directory, id, {"end": "2021"})
+    delete_fact(directory, id_of(directory, subject="Bo"), "ann")
+
+    def edits(**filters):
+        return history(directory.facts(), directory.journal, **filters)
+
+    assert [(e["action"], e["author"]) for e in edits()["edits"]] == [
+        ("remove", "ann"),
+        ("correct", None),
+        ("add", "ann"),
+    ]
+    (correction,) = edits(fact=id, limit=1)["edits"]
+    assert (correction["before"]["end"], correction["after"]["end"]) == (None, "2021")
+    assert (edits(author="ann", offset=5), edits(fact=id)["total"]) == ({"total": 2, "edits": []}, 2)

@@ -1,6 +1,7 @@
 """The cells and dates of an edit, read as those of a table are."""
 
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 from math import isnan
 from typing import Any
 
@@ -9,9 +10,10 @@ from app.tables.date_cells import cells_of, read_cell
 from app.tables.identity import LONGEST_NAME, cell_key, name_key, row_key, tidy
 from app.tables.importing.amounts import has_decimal_comma, number_inside, read_amount
 from app.tables.importing.spans import Style, read_span
+from app.tables.spelling import AmbiguousDate
 from app.tables.storage.statements import END, SIDES, START, Cell, Statement, meaning
-from app.tables.table import Column, Kind, Table, Type
-from app.tables.time import ONGOING, UNKNOWN, Interval, Period
+from app.tables.table import BLANK, Column, Kind, Table, Type
+from app.tables.time import ONGOING, START_FIRST, UNKNOWN, Interval, Period, calendar_day
 
 Ends = dict[str, Period | None]  # "start" and "end", if they were given; None where they say nothing
 
@@ -146,7 +148,28 @@ def _holds_ranges(column: Column) -> bool:
 
 
 def _read_span(text: str, column: Column, zone: str | None) -> tuple[Period | None, Period | None]:
+    style = Style(zone=zone, yearless=column.yearless)
     try:
-        return read_span(text, Style(zone=zone, yearless=column.yearless))
+        try:
+            return read_span(text, style)
+        except AmbiguousDate:
+            return read_span(text, style._replace(day_first=_has_day_first(column, style)))
     except ValueError as error:
         raise InputError(f"{column.name}: {error}. {_LIKE_THIS}") from error
+
+
+def _has_day_first(column: Column, style: Style) -> bool | None:
+    """As the column's own cells were read; None if they do not show it."""
+    assert column.times is not None
+    for code, first in zip(
+        column.cells[:_SAMPLE].tolist(), column.times[:_SAMPLE, START_FIRST].tolist(), strict=True
+    ):
+        fitting = []
+        for day_first in (True, False) if code != BLANK else ():
+            with suppress(ValueError):
+                start, _ = read_span(column.spellings[code], style._replace(day_first=day_first))
+                if start and start.dated and calendar_day(start.first)[1:] == calendar_day(first)[1:]:
+                    fitting.append(day_first)
+        if len(fitting) == 1:
+            return fitting[0]
+    return None

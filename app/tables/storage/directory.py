@@ -19,6 +19,7 @@ from app.tables.facts import Facts
 from app.tables.storage.files import facts_digest, load_facts, save_facts
 from app.tables.storage.format_1 import load_graph
 from app.tables.storage.journal import Journal
+from app.tables.storage.kept_ids import with_kept_ids
 from app.tables.storage.manifest import FACTS, GRAPH, PARTS, Manifest, Part, flush
 from app.tables.storage.overlay import EditedFacts, editable, with_edits, with_siblings_noted
 from app.tables.storage.privacy import close, closed_to
@@ -50,9 +51,13 @@ class ModelDirectory(Shelf):
         self._opened = manifest, facts
         return facts
 
-    def forget(self) -> None:
-        """Lets go of the facts that it has open."""
+    def take_over(self, facts: Facts, stamp: object) -> None:
+        """Uses what was opened from this directory since `stamp`, unless a part has been replaced since."""
         self._opened = None
+        with suppress(ModelError):
+            manifest = Manifest.read(self.path)
+            if self.stamp() == stamp:
+                self._opened = manifest, editable(facts)
 
     def part(self, name: str) -> Path | None:
         manifest = self._manifest_of_opened_facts()
@@ -128,6 +133,7 @@ class ModelDirectory(Shelf):
         self.check_replaceable()
         if not self.path.exists() and self._create(facts, report, remembered, sources):
             return []
+        facts = with_kept_ids(facts, sources)
         with self._explaining_write_errors():
             close(self.path, closed_to(sources))
         with suppress(ModelError):  # a build also mends a damaged directory

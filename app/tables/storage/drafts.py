@@ -21,7 +21,7 @@ from app.tables.storage.cells import (
 from app.tables.storage.naming import column_called, home_of, table_called
 from app.tables.storage.overlay import EditedFacts
 from app.tables.storage.sheet import as_stated
-from app.tables.storage.statements import SIDES, Cell, Statement, column_names
+from app.tables.storage.statements import SIDES, Cell, Statement
 from app.tables.table import Column, Kind, Table, Type
 from app.tables.time import Interval
 
@@ -91,7 +91,7 @@ class Drafts:
 
     def _draft(self, home: int | str, given: Mapping[str, Any], which: str, row: Row | None = None) -> _Draft:
         table = self._facts.tables[home] if isinstance(home, int) else None
-        names = column_names(self._facts, home) if isinstance(home, int) else [*SIDES]
+        names = [*(table.column_numbers if table else SIDES)]
         texts = {names[column_called(table, name)]: text for name, text in given.get("cells", {}).items()}
         for side, name in self._columns_of_sides(table, given, row).items():
             checked_text(given[side], side)
@@ -149,7 +149,7 @@ class Drafts:
         else:
             table = self._facts.tables[draft.home]
             statement = Statement(table.name, table.relation_id, table.kind, {}, [])
-            columns = dict(zip(column_names(self._facts, draft.home), table.columns, strict=True))
+            columns = {column.name: column for column in table.columns}
         cells = kept | {name: self._cell(text, name, columns.get(name)) for name, text in draft.texts.items()}
         filled = {name: cell for name in columns or SIDES if (cell := cells.get(name))}
         for side in SIDES if statement.relation_id is not None else ():

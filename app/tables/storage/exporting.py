@@ -4,7 +4,7 @@ import io
 import os
 import re
 import stat
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
 import polars as pl
@@ -13,6 +13,7 @@ import xlsxwriter
 from app.errors import InputError
 from app.tables.facts import Facts
 from app.tables.importing.frames import FORMULA
+from app.tables.storage import kept_ids
 from app.tables.storage.frames import frames_of
 from app.tables.storage.manifest import flush
 from app.tables.storage.privacy import close
@@ -43,8 +44,11 @@ def export_facts(facts: Facts, path: Path, closed: int = 0) -> dict[Path, int]:
             path.with_suffix("") / f"{names[name]}{path.suffix}": {name: frames[name]} for name in frames
         }
     for file, content in files.items():
-        _write(content, file, closed)
-    return {file: sum(frame.height for frame in content.values()) for file, content in files.items()}
+        _write(_encoded({name: frame.cells for name, frame in content.items()}, file), file, closed)
+        kept = {key: own for frame in content.values() for key, own in frame.kept_ids.items()}
+        if kept or kept_ids.file_beside(file).exists():
+            _write(kept_ids.encoded(kept), kept_ids.file_beside(file), closed)
+    return {file: sum(frame.cells.height for frame in content.values()) for file, content in files.items()}
 
 
 def export_aliases(facts: Facts, path: Path, closed: int = 0) -> int:
@@ -54,7 +58,7 @@ def export_aliases(facts: Facts, path: Path, closed: int = 0) -> int:
         rows += [(column.name, synonym) for column in table.columns for synonym in column.synonyms]
     rows = [*dict.fromkeys(rows)]
     frame = pl.DataFrame(rows, schema={"name": pl.String, "alias": pl.String}, orient="row")
-    _write({"aliases": frame}, path, closed)
+    _write(_encoded({"aliases": frame}, path), path, closed)
     return len(rows)
 
 
@@ -64,10 +68,10 @@ def _suffix(path: Path) -> str:
     return path.suffix.lower()
 
 
-def _fitted(frames: Frames, forbidden: str, longest: int) -> dict[str, str]:
+def _fitted(tables: Iterable[str], forbidden: str, longest: int) -> dict[str, str]:
     """Each table's name as a file or a sheet may have it."""
     names: dict[str, str] = {}
-    for number, name in enumerate(frames, 1):
+    for number, name in enumerate(tables, 1):
         fitted = re.sub(forbidden, " ", name)[:longest].strip()
         is_free = fitted and fitted.lower() not in map(str.lower, names.values())
         names[name] = fitted if is_free else f"{fitted[: longest - 6]} {number}".strip()
@@ -99,14 +103,18 @@ def _workbook(frames: Frames, file: io.BytesIO) -> None:
                         sheet.write_string(row, place, text)  # `write` would take {=1+1} for a formula
 
 
-def _write(frames: Frames, path: Path, closed: int) -> None:
-    # Made in memory, so that a full disk is an OSError here and not each library's own failure.
+def _encoded(frames: Frames, path: Path) -> bytes:
+    """In memory, so that a full disk is a plain OSError and not each library's own failure."""
     content, guarded = io.BytesIO(), {name: _guarded(frame) for name, frame in frames.items()}
     if _suffix(path) == ".xlsx":
         _workbook(guarded, content)
     else:
         (frame,) = guarded.values()
         _WRITERS[_suffix(path)](frame, content)
+    return content.getvalue()
+
+
+def _write(content: bytes, path: Path, closed: int) -> None:
     draft = path.with_name(f".{path.name}.{os.getpid()}")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -115,7 +123,7 @@ def _write(frames: Frames, path: Path, closed: int) -> None:
             draft.chmod(stat.S_IMODE(path.stat().st_mode) | stat.S_IWUSR)
         else:
             close(draft, closed)
-        draft.write_bytes(content.getbuffer())
+        draft.write_bytes(content)
         flush(draft)
         draft.replace(path)
     except OSError as error:

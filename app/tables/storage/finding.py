@@ -1,17 +1,19 @@
 """Finds the rows that an id or a statement means."""
 
+from bisect import bisect_right
 from collections.abc import Callable
 from functools import cached_property
+from itertools import accumulate
 
 import numpy as np
 
 from app.tables.facts import Facts, Row, link_of
 from app.tables.identity import fold, key_of_id
-from app.tables.storage.statements import START, Cell, Statement, column_names
+from app.tables.storage.statements import START, Cell, Statement
 from app.tables.table import BLANK, Ints, Longs, Type
 from app.tables.time import START_FIRST
 
-_SPREAD = np.uint64(0x9E3779B97F4A7C15)
+_SPREAD = 0x9E3779B97F4A7C15
 _NO_ROWS = np.empty(0, np.int32)
 
 
@@ -43,8 +45,8 @@ def _siblings(
     facts: Facts, number: int, statement: Statement, candidates: Callable[[dict[int, int]], Ints]
 ) -> list[int]:
     table, names = facts.tables[number], {}
-    for place, name in enumerate(column_names(facts, number)):
-        if table.columns[place].type is Type.NAME and (cell := statement.cells.get(name)):
+    for place, column in enumerate(table.columns):
+        if column.type is Type.NAME and (cell := statement.cells.get(column.name)):
             if (entity := entity_of(facts, cell)) is None:
                 return []
             names[place] = entity
@@ -70,8 +72,8 @@ class Finder:
         place = keys.searchsorted(np.uint64(key))
         if place == len(keys) or keys.item(place) != key:
             return None
-        table = int(starts.searchsorted(order[place], side="right")) - 1
-        return Row(table, order.item(place) - starts.item(table))
+        table = bisect_right(starts, order.item(place)) - 1
+        return Row(table, order.item(place) - starts[table])
 
     def siblings(self, table: int, statement: Statement) -> list[int]:
         """As `siblings`, but in logarithmic time around hubs too: a start replays every edit."""
@@ -85,7 +87,7 @@ class Finder:
                 return own.rows
             stem = statement.times[START_FIRST]
             for place in self._stem_columns(table):
-                stem = stem * int(_SPREAD) + names.get(place, BLANK)
+                stem = stem * _SPREAD + names.get(place, BLANK)
             wanted = np.uint64(stem % 2**64)
             low = stems.searchsorted(wanted)
             if low == len(stems) or stems[low] != wanted:
@@ -118,12 +120,12 @@ class Finder:
         own = self.facts.tables[table]
         stems = own.times[:, START_FIRST].astype(np.uint64)
         for place in self._stem_columns(table):
-            stems = stems * _SPREAD + own.columns[place].cells.astype(np.uint64)
+            stems = stems * np.uint64(_SPREAD) + own.columns[place].cells.astype(np.uint64)
         order = stems.argsort(kind="stable")
         return stems[order], order
 
     @cached_property
-    def _by_key(self) -> tuple[np.ndarray, Longs, Longs]:
+    def _by_key(self) -> tuple[np.ndarray, Longs, list[int]]:
         keys = np.concatenate([np.empty(0, np.uint64), *(table.keys for table in self.facts.tables)])
         order = keys.argsort()
-        return keys[order], order, np.cumsum([0, *(len(table.keys) for table in self.facts.tables)])
+        return keys[order], order, [0, *accumulate(len(table.keys) for table in self.facts.tables)]

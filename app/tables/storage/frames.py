@@ -1,6 +1,7 @@
 """The current facts as tables of text: the relations together as triples, and each wide table as it is."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 import polars as pl
@@ -9,16 +10,19 @@ from app.tables.change_log import ended_by_next, with_ends_filled
 from app.tables.date_cells import cells_of, read_cell
 from app.tables.describing import iso
 from app.tables.facts import Facts
-from app.tables.identity import cell_key, fact_id, fold, name_key, row_key, tidy
+from app.tables.identity import cell_key, fold, name_key, row_key, tidy
 from app.tables.spelling import AmbiguousDate
 from app.tables.storage.statements import END, SIDES
 from app.tables.table import BLANK, Column, Ints, Kind, Longs, Table
 from app.tables.time import FOREVER, START_FIRST, Interval, Period
 
-FACT_ID = "fact_id"  # holds the ids that a build would not work out from the row itself
+
+class Frame(NamedTuple):
+    cells: pl.DataFrame
+    kept_ids: dict[int, int]  # a row's key, by the other key that a build would give it
 
 
-def frames_of(facts: Facts) -> dict[str, pl.DataFrame]:
+def frames_of(facts: Facts) -> dict[str, Frame]:
     labels = _texts(facts.labels)
     wide = [table for table in facts.tables if table.relation_id is None and len(table.rows)]
     frames = {table.name: _wide(facts, table, labels) for table in wide}
@@ -28,12 +32,12 @@ def frames_of(facts: Facts) -> dict[str, pl.DataFrame]:
     return frames or {facts.tables[0].name: _wide(facts, facts.tables[0], labels)}
 
 
-def _triples(facts: Facts, relations: list[Table], labels: pl.Series) -> pl.DataFrame:
+def _triples(facts: Facts, relations: list[Table], labels: pl.Series) -> Frame:
     """Id columns appear only where names alone would not do."""
     ids, keys = _texts(facts.entity_ids), np.array([*map(name_key, facts.entity_ids)], np.uint64)
     has_entity_ids = _needs_ids(facts.entity_ids, facts.labels)
     has_relation_ids = _needs_ids([t.relation_id or "" for t in relations], [t.name for t in relations])
-    parts = []
+    parts, kept = [], {}
     for table in relations:
         rows = table.rows
         subjects, objects = sides = [column.cells[rows] for column in table.columns[:2]]
@@ -50,21 +54,19 @@ def _triples(facts: Facts, relations: list[Table], labels: pl.Series) -> pl.Data
             columns["relation_id"] = pl.repeat(table.relation_id, len(rows), dtype=pl.String, eager=True)
         columns |= {column.name: _cells(facts, column, rows, labels) for column in table.columns[2:]}
         names = keys[subjects], name_key(table.relation_id or ""), keys[objects]
-        columns |= _fact_ids(table, row_key(names, table.times[rows].T))
+        kept |= _kept_ids(table, row_key(names, table.times[rows].T))
         parts.append(pl.DataFrame(columns).with_columns(**{"\0row": table.source_rows[rows]}))
-    # In the source's order, then the additions.
-    return (
-        pl.concat(parts, how="diagonal")
-        .sort(pl.col("\0row") == 0, "\0row", maintain_order=True)
-        .drop("\0row")
+    in_source_order = pl.col("\0row") == 0, "\0row"  # and then the additions
+    return Frame(
+        pl.concat(parts, how="diagonal").sort(in_source_order, maintain_order=True).drop("\0row"), kept
     )
 
 
-def _wide(facts: Facts, table: Table, labels: pl.Series) -> pl.DataFrame:
+def _wide(facts: Facts, table: Table, labels: pl.Series) -> Frame:
     rows = table.rows
     columns = {column.name: _cells(facts, column, rows, labels) for column in table.columns}
     for side, cells in _ends(facts, table.times[rows], table.kind).items() if _lacks_dates(table) else ():
-        if getattr(table, f"{side}_column") is None:
+        if getattr(table, f"{side}_column") is None or table.kind is Kind.EVENT:  # whose date is no start
             header = side.title()
             columns[f"{header} date" if fold(header) in map(fold, columns) else header] = cells
     content = np.zeros(len(rows), np.uint64)
@@ -72,7 +74,7 @@ def _wide(facts: Facts, table: Table, labels: pl.Series) -> pl.DataFrame:
         texts = cells.drop_nulls().unique()
         keys = pl.Series([cell_key(header, tidy(text)) for text in texts], dtype=pl.UInt64)
         content += cells.replace_strict(texts, keys, default=0, return_dtype=pl.UInt64).to_numpy()
-    return pl.DataFrame(columns | _fact_ids(table, row_key([content])))
+    return Frame(pl.DataFrame(columns), _kept_ids(table, row_key([content])))
 
 
 def _lacks_dates(table: Table) -> bool:
@@ -120,13 +122,11 @@ def _ends(facts: Facts, times: Longs, kind: Kind) -> dict[str, pl.Series]:
     return {side: _texts(texts).gather(places) for side, texts in written.items()}
 
 
-def _fact_ids(table: Table, worked_out: np.ndarray) -> dict[str, pl.Series]:
-    keys = table.keys[table.rows]
-    differing = np.flatnonzero(keys != worked_out)
-    if not len(differing):
-        return {}
-    blanks = pl.repeat(None, len(keys), dtype=pl.String, eager=True)
-    return {FACT_ID: blanks.scatter(differing, [*map(fact_id, keys[differing].tolist())])}
+def _kept_ids(table: Table, worked_out: np.ndarray) -> dict[int, int]:
+    """Of rows that are alike in every cell, a build gives that key to the first."""
+    worked_out, firsts = np.unique(worked_out, return_index=True)
+    keys = table.keys[table.rows[firsts]]
+    return dict(zip(worked_out[keys != worked_out].tolist(), keys[keys != worked_out].tolist(), strict=True))
 
 
 def _needs_ids(ids: list[str], labels: list[str]) -> bool:

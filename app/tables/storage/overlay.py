@@ -1,6 +1,8 @@
 """Edits laid over built facts."""
 
-from collections.abc import Iterable
+import gc
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from copy import copy
 from dataclasses import fields
 
@@ -34,6 +36,18 @@ def editable(facts: Facts) -> "EditedFacts":
     return facts if isinstance(facts, EditedFacts) else EditedFacts(facts)
 
 
+@contextmanager
+def _without_collections() -> Iterator[None]:
+    """A long journal makes millions of objects and no cycles. Walking them took a third of the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
 class EditedFacts(Facts):
     """Entities, tables and rows keep their numbers, and new ones follow in the journal's order.
 
@@ -53,9 +67,10 @@ class EditedFacts(Facts):
             self.ledger.copy(),
         )
         sheet = Sheet(self, facts, facts.ledger)
-        for change in changes:
-            replay(change, sheet)
-        changed = sheet.commit()
+        with _without_collections():
+            for change in changes:
+                replay(change, sheet)
+            changed = sheet.commit()
         rows = {table: np.array(sorted(numbers), np.int64) for table, numbers in changed.items()}
         facts.offsets, facts.index = reindexed(self, facts.tables, rows, len(facts.labels))
         return facts

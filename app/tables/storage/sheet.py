@@ -9,7 +9,7 @@ from app.tables.identity import fold
 from app.tables.storage.finding import entity_of
 from app.tables.storage.ledger import Ledger, Note
 from app.tables.storage.rewriting import Written, rewritten, with_ends_worked_out
-from app.tables.storage.statements import END, Cell, Statement, column_names, statement_of
+from app.tables.storage.statements import END, Cell, Statement, statement_of
 from app.tables.table import BLANK, Column, Kind, Table, Type
 from app.tables.time import FOREVER, ONGOING, START_FIRST
 
@@ -46,7 +46,7 @@ class Sheet:
         if (written := self._written[row.table].get(row.number)) is None:
             return as_stated(self._old, self.ledger, row)
         table = self.facts.tables[row.table]
-        cells = zip(column_names(self.facts, row.table), written.cells, strict=True)
+        cells = zip(table.column_numbers, written.cells, strict=True)
         filled = {name: cell for name, cell in cells if cell}
         return Statement(table.name, table.relation_id, table.kind, filled, written.times)
 
@@ -71,7 +71,7 @@ class Sheet:
             row = Row(number, self._sizes[number])
             self._sizes[number] += 1
         table = self.facts.tables[number]
-        cells = [*map(statement.cells.get, column_names(self.facts, number))]
+        cells = [*map(statement.cells.get, table.column_numbers)]
         if len(cells) - cells.count(None) < len(statement.cells):
             self.ledger.notes[Note.COLUMN_GONE, id] = statement
         entities = [

@@ -51,16 +51,9 @@ SIDES = ("subject", "object")
 START, END = slice(0, 2), slice(2, 4)  # of a statement's times
 
 
-def column_names(facts: Facts, table: int) -> list[str]:
-    """As statements call them: a relation's first two keep their meaning under any header."""
-    names = [column.name for column in facts.tables[table].columns]
-    return names if facts.tables[table].relation_id is None else [*SIDES, *names[2:]]
-
-
 def statement_of(facts: Facts, row: Row) -> Statement:
     table = facts.tables[row.table]
-    cells = zip(column_names(facts, row.table), table.columns, strict=True)
-    filled = {name: cell for name, column in cells if (cell := cell_of(facts, column, row.number))}
+    filled = {column.name: cell for column in table.columns if (cell := cell_of(facts, column, row.number))}
     return Statement(table.name, table.relation_id, table.kind, filled, table.times[row.number].tolist())
 
 
