@@ -37,7 +37,8 @@ def _triples(facts: Facts, relations: list[Table], labels: pl.Series) -> Frame:
     ids, keys = _texts(facts.entity_ids), np.array([*map(name_key, facts.entity_ids)], np.uint64)
     has_entity_ids = _needs_ids(facts.entity_ids, facts.labels)
     has_relation_ids = _needs_ids([t.relation_id or "" for t in relations], [t.name for t in relations])
-    parts, kept = [], {}
+    parts = []
+    kept: dict[int, int] = {}
     for table in relations:
         rows = table.rows
         subjects, objects = sides = [column.cells[rows] for column in table.columns[:2]]
