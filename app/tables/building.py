@@ -1,106 +1,110 @@
-"""Builds a model directory from a source, or a graph in memory from rows."""
+"""Builds a model directory from files, or Facts in memory."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-import polars as pl
-
 from app.errors import InputError
-from app.tables.storage.directory import REPORT, ModelDirectory
-from app.embeddings.graph import RELATION, SOURCE_ROW, Graph
+from app.tables.facts import Facts
+from app.tables.identity import fold, tidy
+from app.tables.importing.aliases import Alias, read_aliases
 from app.tables.importing.assembly import assemble
+from app.tables.importing.files import read_sheets
+from app.tables.importing.grid import Grid
 from app.tables.importing.layouts import read_folder
 from app.tables.importing.options import Options
-from app.tables.importing.report import Report
-from app.tables.importing.source import FACT_COLUMNS, Source
-from app.tables.importing.table import read_aliases, read_table
-from app.tables.storage.overlay import EditedGraph
+from app.tables.importing.report import Report, counted
+from app.tables.importing.sources import read_files, read_grids
+from app.tables.table import Table
 
-__all__ = ["Options", "Report", "build", "graph_from_rows", "read_graph"]
+__all__ = ["Options", "Report", "build", "facts_from_grids", "facts_from_triples", "read_facts"]
 
-_MOST_RELATIONS_SHOWN = 30
-_MOST_OVERRIDES_SHOWN = 10
+Paths = Path | str | Sequence[Path | str]
+_MOST_TABLES_SHOWN = 30
 
 
-def graph_from_rows(
-    rows: Iterable[tuple[str, str, str, str, str]], aliases: Iterable[tuple[str, str]] = ()
-) -> Graph:
+def facts_from_grids(
+    grids: Mapping[str, Sequence[Sequence[str]]], aliases: Iterable[tuple[str, str]] = (), about: str = ""
+) -> Facts:
+    """Each table's rows by its name, the header first. Dates that nothing settles have the month first."""
+    sheets = []
+    for name, (header, *rows) in grids.items():
+        grid = Grid.of(name, [header, *rows])
+        headers = [tidy(cell) for cell in grid.texts(slice(1))[0]]
+        sheets.append(replace(grid.take(grid.rows > 1), headers=headers, about=[name, about]))
+    report = Report()
+    drafts, zone = read_grids(sheets, Options(), report, may_ask=False)
+    return assemble(drafts, {}, [(row, *alias) for row, alias in enumerate(aliases, 2)], zone, report)
+
+
+def facts_from_triples(rows: Iterable[Sequence[str]], aliases: Iterable[tuple[str, str]] = ()) -> Facts:
     """Rows are subject, relation, object, start and end, and are numbered as if under a header."""
-    facts = pl.DataFrame(list(rows), schema=dict.fromkeys(FACT_COLUMNS, pl.String), orient="row")
-    numbered = [(row, name, alias) for row, (name, alias) in enumerate(aliases, 2)]
-    return assemble(Source(facts.with_row_index("row", offset=2), aliases=numbered), Options(), Report())
+    return facts_from_grids({"facts": [("subject", "relation", "object", "start", "end"), *rows]}, aliases)
 
 
-def read_graph(path: Path, options: Options | None = None) -> tuple[Graph, Report]:
+def read_facts(paths: Paths, options: Options | None = None) -> tuple[Facts, Report]:
     options, report = options or Options(), Report()
-    source = read_folder(path, report) if path.is_dir() else read_table(path, options, report)
-    if options.aliases:
-        source.aliases = read_aliases(options.aliases, report)
-    graph = assemble(source, options, report)
-    if not len(graph.table):
-        raise InputError(f"No row of {path} holds a whole fact. It was read like this:\n{report.text(3)}")
-    report.summary += _summary(graph)
-    return graph, report
+    return _read(paths, options, _aliases(options, report), report), report
 
 
-def build(source: Path, out: Path, options: Options | None = None) -> Report:
-    """Nothing in `out` changes unless the whole build succeeds."""
-    directory = ModelDirectory(out)
-    directory.check_replaceable()
-    directory.journal.end()  # a damaged journal stops the build while the old graph is still there
-    graph, report = read_graph(Path(source), options)
-    if dropped := directory.replace_graph(graph, report.text()):
-        report.summary.append(
-            f"Dropped, as not trained on these facts: {', '.join(dropped)}. Run `tsqa train` again."
-        )
-    # Read after the swap, so that an edit made during the build is counted too.
-    if isinstance(edited := directory.graph(), EditedGraph):
-        report.summary += _account_of_edits(edited)
-    if folder := directory.part("graph"):
-        report.file = folder / REPORT
-    return report
+def build(paths: Paths, out: Path, options: Options | None = None) -> Report:
+    raise NotImplementedError
 
 
-def _summary(graph: Graph) -> list[str]:
-    counts = np.bincount(graph.table[:, RELATION], minlength=len(graph.relations))
-    ranked = sorted(zip(graph.relations, counts.tolist(), strict=True), key=lambda pair: -pair[1])
+def _aliases(options: Options, report: Report) -> list[Alias]:
+    sheets = read_sheets(options.aliases, Options(), report) if options.aliases else []
+    return [alias for sheet in sheets for alias in read_aliases(sheet)]
+
+
+def _read(paths: Paths, options: Options, aliases: list[Alias], report: Report) -> Facts:
+    sources = [Path(paths)] if isinstance(paths, Path | str) else [*dict.fromkeys(map(Path, paths))]
+    grids = read_files([path for path in sources if not path.is_dir()], options, report)
+    drafts, zone = read_grids(grids, options, report, may_ask=True)
+    labels: dict[str, str] = {}
+    for folder in filter(Path.is_dir, sources):
+        tables, known = read_folder(folder, options, report)
+        drafts += tables
+        labels |= known
+    if not drafts:
+        names = ", ".join(map(str, sources))
+        raise InputError(f"No row of {names} holds a whole fact. It was read like this:\n{report.text(3)}")
+    facts = assemble(drafts, labels, aliases, zone, report)
+    _check_kinds(facts, options)
+    report.summary += _summary(facts)
+    return facts
+
+
+def _check_kinds(facts: Facts, options: Options) -> None:
+    names = {fold(name or "") for t in facts.tables for name in (t.name, t.relation_id, *t.column_numbers)}
+    for flag, said in (("--event", options.events), ("--state", options.states)):
+        for name in said:
+            if fold(name) not in names:
+                tables = [table.name for table in facts.tables[:_MOST_TABLES_SHOWN]]
+                raise InputError(
+                    f"{flag} names {name!r}, which is none of the tables or relations: {tables}."
+                )
+
+
+def _summary(facts: Facts) -> list[str]:
+    ranked = sorted(facts.tables, key=lambda table: -len(table.rows))
     lines = [
-        f"{len(graph.table):,} facts, {len(graph.labels):,} entities, {len(graph.aliases):,} aliases, "
-        f"{len(graph.relations):,} relations (--state and --event change a kind):"
+        f"{sum(len(table.rows) for table in ranked):,} facts, {len(facts.labels):,} entities, "
+        f"{len(facts.aliases):,} aliases, {counted(len(ranked), 'table')} (--state and --event change a kind):"
     ]
-    lines += [
-        f"  {r.label}: {r.kind}, {count:,} fact{'s' * (count != 1)}"
-        for r, count in ranked[:_MOST_RELATIONS_SHOWN]
-    ]
-    rest = Counter(relation.kind for relation, _ in ranked[_MOST_RELATIONS_SHOWN:])
-    return lines + [f"  and {count:,} more {kind} relations" for kind, count in sorted(rest.items())]
+    lines += map(_described, ranked[:_MOST_TABLES_SHOWN])
+    rest = Counter(table.kind for table in ranked[_MOST_TABLES_SHOWN:])
+    return lines + [f"  and {count:,} more {kind} tables" for kind, count in sorted(rest.items())]
 
 
-def _account_of_edits(graph: EditedGraph) -> list[str]:
-    def said(number: int) -> str:
-        fact = graph.describe_fact(number)
-        names = ", ".join(fact[name] or "" for name in FACT_COLUMNS)
-        return (
-            f"  {fact['id']}" + (f" (row {fact['source_row']})" if fact["source_row"] else "") + f": {names}"
+def _described(table: Table) -> str:
+    notes = [str(table.kind), counted(len(table.rows), "fact")]
+    if table.is_change_log:
+        notes.append(
+            f"a change log: the next row for the same {table.columns[table.subject].name!r} ends a row"
         )
-
-    made, removed = graph.changes()
-    lines = [
-        f"Edits kept. Facts added or corrected: {len(made):,}. Source rows overridden: {len(removed):,}."
-    ]
-    lines += map(said, removed[:_MOST_OVERRIDES_SHOWN])
-    for edit in graph.unmatched:
-        number = graph.fact_number(edit.fact_id)
-        if number is None:
-            lines.append(
-                "A removal no longer applies, as the source lacks its fact: "
-                f"{edit.subject}, {edit.relation}, {edit.object}"
-            )
-        elif not graph.fact(number)[SOURCE_ROW]:
-            lines += [
-                "A correction stands, though the source no longer has the fact it corrected:",
-                said(number),
-            ]
-    return lines
+    elif table.is_dated and not table.has_spans:
+        notes.append("each a point in time")
+    if table.end_included:
+        notes.append("end days included")
+    return f"  {table.name}: {', '.join(notes)}"

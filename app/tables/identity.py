@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from hashlib import blake2b
 from typing import Any
 
-from app.tables.time import FOREVER
+from app.tables.time import DAY, FOREVER
 
 LONGEST_NAME = 1000
 
@@ -37,8 +37,27 @@ def fact_key(name_keys: Iterable[Any], days: Iterable[Any]) -> Any:
     Ids made of content mean the same fact after a new build, wherever its row has moved. They are
     stored in model directories, so this mixing (SplitMix64's) is part of the format.
     """
+    return mixed((*name_keys, *(day + FOREVER // DAY for day in days)))
+
+
+def row_key(name_keys: Iterable[Any], bounds: Iterable[Any] = ()) -> Any:
+    """The key of a triple, from the `name_key`s of its three ids and its four bounds in seconds.
+
+    It is the `fact_key` where the bounds are whole days. A wide row has `cell_key`s, added up, and no bounds.
+    """
+    bounds = list(bounds)
+    # Zero for the first second of a day on the left, for its last on the right, and for no bound.
+    clock = [(b + n % 2) % DAY * (abs(b) < FOREVER) for n, b in enumerate(bounds)]
+    return fact_key(name_keys, (bound // DAY for bound in bounds)) ^ mixed(clock)
+
+
+def cell_key(column: str, text: str) -> int:
+    return name_key(f"{column}\0{text}")
+
+
+def mixed(values: Iterable[Any]) -> Any:
     key: Any = 0
-    for value in (*name_keys, *(day + FOREVER for day in days)):
+    for value in values:
         key = key ^ (value if isinstance(value, int) else value.astype("uint64"))
         key = (key ^ key >> 30) * 0xBF58476D1CE4E5B9 & _MASK
         key = (key ^ key >> 27) * 0x94D049BB133111EB & _MASK

@@ -2,7 +2,7 @@
 
 import re
 
-from app.embeddings.graph import Kind
+from app.tables.table import Kind
 
 # Only decides where most of a relation's ends are empty, so that the dates cannot.
 _HAPPENINGS = re.compile(

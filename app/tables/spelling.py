@@ -31,7 +31,7 @@ _SPELLINGS = [
     re.compile(rf"(?:{WEEKDAY})?(?:{spelling})(?:{TIME_OF_DAY})?\.?", re.ASCII)
     for spelling in (
         r"(?P<year>[+-]?\d{3,4})(?P<mark>[-/.]) ?(?P<month>\d\d?)(?P=mark) ?(?P<day>\d\d?)",
-        rf"(?P<year>(?:{ERA} ?)?\d{{1,4}}(?: ?{ERA})?|[+-]\d{{4}})",
+        rf"(?P<year>(?:{ERA} ?)?\d{{1,4}}(?: ?{ERA})?|\+\d{{4}}|-\d{{1,4}})",
         # Not 2007.1, which is what a spreadsheet makes of 2007.10.
         r"(?P<year>[+-]?\d{4})(?:[-/]|\.(?=\d\d))(?P<month>\d\d?)",
         r"(?P<one>\d\d?)(?P<mark>[-/. ]) ?(?P<other>\d\d?)(?P=mark) ?(?P<year>\d{2,4})",

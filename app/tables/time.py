@@ -79,6 +79,8 @@ class Period(NamedTuple):
 
     def iso(self) -> str:
         """`2009`, `2009-01`, `2009-01-20` or `2009-01-20T12:00:00`; any other stretch is an ISO interval."""
+        if not self.dated:  # "before 1200" is ../1199
+            return "/".join(_edge(*bound) for bound in zip(self, (0, 1), strict=True))
         precision = self.precision
         if self == Period.around(self.first, precision):
             year, *rest = calendar_day(self.first)[: _PARTS[precision]]
@@ -90,6 +92,13 @@ class Period(NamedTuple):
         ends = ((Period.around(self.first, p), Period.around(self.last, p)) for p in Precision)
         opening, closing = next((a, b) for a, b in ends if (a.first, b.last) == self)
         return f"{opening.iso()}/{closing.iso()}"
+
+
+def _edge(second: int, side: int) -> str:
+    """The longest calendar period that starts (side 0) or ends (side 1) at `second`."""
+    if abs(second) >= FOREVER:
+        return ".."
+    return next(p for p in (Period.around(second, p) for p in Precision) if p[side] == second).iso()
 
 
 _PARTS = {Precision.YEAR: 1, Precision.MONTH: 2, Precision.DAY: 3, Precision.SECOND: 3}

@@ -1,145 +1,130 @@
-"""A table's date columns, read once for each distinct spelling."""
+"""A table's columns of times, read once for each distinct spelling."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
-from datetime import date, timedelta
 
-import polars as pl
+import numpy as np
 
-from app.errors import InputError
-from app.tables.date_cells import read_cell
+from app.tables.clock import split_clock, zone_name
+from app.tables.importing.drafts import DraftColumn
+from app.tables.importing.grid import Cells, Grid, Mask
 from app.tables.importing.report import Report
-from app.tables.spelling import AmbiguousDate
-from app.tables.time import ONGOING, UNKNOWN, Period
+from app.tables.importing.spans import SERIAL, TWO_YEARS, Style, has_further_dates, is_date, read_span
+from app.tables.months import months_later
+from app.tables.table import Ints, Longs
+from app.tables.time import DAY, FOREVER, NO_YEAR, ONGOING, UNKNOWN, Period
 
-Span = tuple[Period | None, Period | None]
-
-_DAY_AND_MONTH = r"(?:^|[^\d/.-])(\d\d?)[-/. ] ?(\d\d?)[-/. ] ?\d\d"
-_SHORT_YEAR = r"^(?:\d\d?[-/. ]\d\d?[-/. ]|(?:\d\d?[- ])?[A-Za-z]{3,}[- ](?:\d\d?,? )?)\d\d(?: |$)"
-_SERIAL = r"^[1-7]\d{4}(?:\.\d+)?$"
-_SERIAL_ZERO = date(1899, 12, 30)
-_TO = re.compile(r" ?[-–—/] ?| (?:to|until|till) ")
-_TWO_YEARS = re.compile(r"(\d\d)(\d\d) ?[-–—/] ?(\d\d)")
+UNDATED = (*UNKNOWN, *UNKNOWN)
+_EDTF = re.compile(r"\.\./|/\.\.|\d[~%]|\d\?/|\dX")
+_MIDNIGHT = re.compile(
+    r"(?i)[t ](?:00?:00(?::00(?:\.0+)?)?|12:00(?::00)? ?am|23:59:59(?:\.9+)?)(?![:\d]| ?pm).*$"
+)
+_ZONED = re.compile(r"(?i)\d:\d\d(?::\d\d)?(?:\.\d+)? ?(?:[ap]m ?)?(?:[-+]\d|[a-z]{3}|z)")
 
 
-def read_span(text: str, day_first: bool | None, seasons: bool = False) -> Span:
-    """One date, or two: "2009-2017", "2021 to present", "1998/99"."""
-    if re.fullmatch(_SERIAL, text):
-        return read_cell(str(_SERIAL_ZERO + timedelta(int(float(text))))), None
-    if (years := _TWO_YEARS.fullmatch(text)) and (seasons or not 1 <= int(years[3]) <= 12):
-        century, first, last = map(int, years.groups())
-        if last > first or first - last > 80:
-            return Period.of(100 * century + first), Period.of(100 * (century + (last < first)) + last)
-    try:
-        return read_cell(re.sub(r"^(\d{3,8})\.0+$", r"\1", text), day_first), None
-    except AmbiguousDate:
-        raise
-    except ValueError:
-        for mark in _TO.finditer(text[:100]):
-            ends = text[: mark.start()], text[mark.end() :]
-            # Both ends must be whole, or 2013-02-30 would run from February 2013 to the year 30.
-            if re.search(r"\d{4}", ends[0]) and not re.fullmatch(r"\d{1,3}|\d\d?\D\d\d?", ends[1]):
+def shared_zone(grids: Iterable[Grid]) -> str | None:
+    """The one zone that the cells' times have, or UTC if they have several."""
+    zones = set()
+    for column in (column for grid in grids for column in grid.columns):
+        if any(":" in text and _ZONED.search(text[:60]) for text in column.sample):
+            for text in column.spellings:
                 with suppress(ValueError):
-                    return read_cell(ends[0], day_first), read_cell(ends[1], day_first) or ONGOING
-        raise
+                    clocked = split_clock(text[:100].lower())
+                    if clocked and clocked.zone and clocked.seconds and is_date(clocked.day):
+                        zones.add(zone_name(clocked.zone))
+    return "UTC" if len(zones) > 1 else next(iter(zones), None)
 
 
-def looks_like_date(text: str) -> bool:
-    try:
-        start, _ = read_span(text, None)
-    except ValueError as error:
-        return isinstance(error, AmbiguousDate)
-    return start is not None and start.dated
-
-
-def read_dates(facts: pl.DataFrame, day_first: bool | None, report: Report) -> pl.DataFrame:
-    """Replaces the text in `start` and `end` by the first and last day of each; null where it is empty."""
-    cells = pl.concat([facts.group_by(text=side).agg(pl.col("row").min()) for side in ("start", "end")])
-    cells = cells.drop_nulls().sort("row", "text").unique("text", keep="first", maintain_order=True)
-    day_first = _settle_order(cells, day_first, report)
-    seasons = _are_seasons(cells["text"])
-    spans: list[tuple[str | int | None, ...]] = []
-    for text in cells["text"]:
-        with suppress(ValueError):
-            first, second = read_span(text, day_first, seasons)
-            spans.append((text, *(first or (None, None)), *(second or (None, None))))
-    if len(spans) < cells.height / 2 - 2:
-        read = {span[0] for span in spans}
-        text, row = next(cell for cell in cells.iter_rows() if cell[0] not in read)
-        raise InputError(
-            f"Most dates cannot be read, such as {text[:80]!r} in row {row}. Write them like 2009 or "
-            "2009-01-20, or name other columns with --start and --end, or --date."
-        )
-    days = dict.fromkeys(("first", "last", "until_first", "until_last"), pl.Int32)
-    meanings = pl.DataFrame(spans, schema={"text": pl.String, **days}, orient="row")
-    meanings = meanings.with_columns(read=pl.lit(True))
-    for side in ("start", "end"):
-        facts = facts.join(
-            meanings.rename(f"{side}_{{}}".format), left_on=side, right_on=f"{side}_text", how="left"
-        )
-    for side in ("start", "end"):
-        facts = _blank_unreadable(facts, side, report)
-        for pattern, finding in (
-            (_SERIAL, "Numbers read as spreadsheet dates, counted from 1900"),
-            (r"^\d\d?$", "Years of one or two digits, read as the first century"),
-            (_SHORT_YEAR, "Two-digit years, read as 1930 to 2029"),
-        ):
-            spellings = meanings["text"].filter(meanings["text"].str.contains(pattern))
-            report.add(finding, facts.filter(pl.col(side).is_in(spellings.implode())), pl.col(side))
-    facts = facts.with_columns(
-        pl.coalesce(f"end_until_{day}", f"end_{day}", f"start_until_{day}").alias(f"end_{day}")
-        for day in ("first", "last")
+def read_times(column: DraftColumn, style: Style, rows: Ints, report: Report) -> None:
+    """Fills in `times`, and blanks the cells that say nothing."""
+    cells = column.cells
+    style = style._replace(
+        seasons=_are_seasons(column), edtf=any(map(_EDTF.search, cells.sample)), yearless=column.yearless
     )
-    reversed_ = (pl.col("start_first") > pl.col("end_last")).fill_null(False)
-    both = pl.concat_str("start", "end", separator=" to ", ignore_nulls=True)
-    report.add("Reversed dates; the fact is kept without dates", facts.filter(reversed_), both)
-    facts = _make_unknown(_make_unknown(facts.with_columns(bad=reversed_), "start"), "end")
-    return facts.drop("start", "end", "bad", r"^(start|end)_(until_.*|read)$")
-
-
-def _blank_unreadable(facts: pl.DataFrame, side: str, report: Report) -> pl.DataFrame:
-    unreadable = pl.col(side).is_not_null() & pl.col(f"{side}_read").is_null()
-    if side == "start":
-        unreadable |= pl.col("start_first").eq_missing(ONGOING.first)
-    facts = facts.with_columns(bad=unreadable)
-    report.add(f"Unreadable {side} date, kept as unknown", facts.filter("bad"), pl.col(side))
-    return _make_unknown(facts, side)
-
-
-def _make_unknown(facts: pl.DataFrame, side: str) -> pl.DataFrame:
-    return facts.with_columns(
-        pl.when("bad").then(day).otherwise(f"{side}_{name}").alias(f"{side}_{name}")
-        for name, day in UNKNOWN._asdict().items()
+    clocked = [text for text in cells.spellings if ":" in text and "9999" not in text]
+    column.at_midnight = bool(clocked) and sum(map(bool, map(_MIDNIGHT.search, clocked))) >= 0.9 * len(
+        clocked
     )
+    bounds, empty, unreadable = [], set(), set()
+    for text in cells.spellings:
+        try:
+            start, end = read_span(_MIDNIGHT.sub("", text) if column.at_midnight else text, style)
+        except ValueError:
+            start = end = UNKNOWN
+            unreadable.add(text)
+        if start is None:
+            empty.add(text)
+        start = start or UNKNOWN
+        bounds.append((*(UNKNOWN if start == ONGOING else start), *(end or start)))
+    column.times = cells.spread(bounds, UNDATED, np.int64)
+    if column.yearless:
+        _run_on(column.times)
+    if empty:
+        column.cells = cells.respelled(lambda text: None if text in empty else text)
+    findings: dict[str, Callable[[str], object]] = {
+        f"Unreadable date in {column}, kept as unknown": unreadable.__contains__,
+        "Numbers read as spreadsheet dates, counted from 1900": SERIAL.fullmatch,
+        "Years of one or two digits, read as the first century": re.compile(r"\d\d?").fullmatch,
+        "Several dates in a cell, of which the first is read": lambda t: len(t) > 9 and has_further_dates(t),
+    }
+    for finding, test in findings.items():
+        if (found := cells.where(test)).any():
+            report.add(finding, rows[found], cells.texts(found))
+    stand_ins = (column.times[:, 2] == FOREVER) & (column.times[:, 0] == -FOREVER)
+    if stand_ins.any() and (found := stand_ins & cells.where(lambda text: re.search(r"\d{4}", text))).any():
+        report.add("Far-future dates, read as no end", rows[found], cells.texts(found))
 
 
-def _settle_order(cells: pl.DataFrame, given: bool | None, report: Report) -> bool | None:
-    one, other = (
-        pl.col("text").str.extract(_DAY_AND_MONTH, group).cast(pl.Int32, strict=False) for group in (1, 2)
-    )
-
-    def example(condition: pl.Expr) -> str | None:
-        found = (
-            f"{text!r} in row {row}" for text, row in cells.filter(condition).rows() if looks_like_date(text)
-        )
-        return next(found, None)
-
-    doubtful = example((one <= 12) & (other <= 12) & (one != other))
-    day, month = example((one > 12) & (other <= 12)), example((other > 12) & (one <= 12))
-    if given is not None or not doubtful:
-        return given
-    if bool(day) == bool(month):
-        cause = f"{day} has the day first and {month} the month" if day else "no other date settles it"
-        raise InputError(
-            f"The date {doubtful} could have the day or the month first, and {cause}. "
-            "Add --day-first or --month-first."
-        )
-    report.mapping.append(f"  dates have the {'day' if day else 'month'} first, as {day or month} shows")
-    return bool(day)
+def times_of(cells: Cells, style: Style) -> Longs:
+    """Of cells that were put together from several columns."""
+    column = DraftColumn("", 0, cells)
+    read_times(column, style, np.zeros(len(cells.codes), np.int32), Report())
+    assert column.times is not None
+    return column.times
 
 
-def _are_seasons(texts: Iterable[str]) -> bool:
-    """Whether 2011-12 is two years and not December: every such cell then names the following year."""
-    pairs = [(int(match[2]), int(match[3])) for text in texts if (match := _TWO_YEARS.fullmatch(text))]
-    return len(pairs) > 1 and all((first + 1) % 100 == last for first, last in pairs)
+def known(times: Longs) -> Mask:
+    """The rows whose start has at least one bound."""
+    return (times[:, 0] > -FOREVER) | (times[:, 1] < FOREVER)
+
+
+def years_of(seconds: Longs) -> Longs:
+    days = (seconds // DAY - Period.of(1970).first // DAY).astype("datetime64[D]")
+    return days.astype("datetime64[Y]").astype(np.int64) + 1970
+
+
+def shift_years(times: Longs, years: Longs) -> None:
+    """Moves each row's bounds, in place."""
+    moved = np.flatnonzero(years)
+    if len(moved):
+        cases, places = np.unique(np.c_[times[moved], years[moved]], axis=0, return_inverse=True)
+        shifted = [
+            [_shifted(bound, n % 2, case[-1]) for n, bound in enumerate(case[:-1])] for case in cases.tolist()
+        ]
+        times[moved] = np.array(shifted)[places]
+
+
+def _shifted(second: int, is_last: int, years: int) -> int:
+    return second if abs(second) == FOREVER else months_later(second, 12 * years)
+
+
+def _are_seasons(column: DraftColumn) -> bool:
+    """Whether 2011-12 is two years and not December."""
+    matches = filter(None, map(TWO_YEARS.match, column.cells.spellings[:1000]))
+    pairs = [(int(m[2]), int(m[3])) for m in matches if not re.match(r"[-/.\d]", m.string[m.end() :])]
+    follow = all((first + 1) % 100 == last for first, last in pairs)
+    is_promised = "season" in column.words or "years" in column.words
+    return any(last > 12 for _, last in pairs) or (follow and len(pairs) > 1) or is_promised
+
+
+def _run_on(times: Longs) -> None:
+    """In a list in the order of time, the January after a December is in the next year."""
+    rows = np.flatnonzero(known(times) & (years_of(times[:, 0]) == NO_YEAR))
+    steps = np.diff(times[rows, 0])
+    turns = steps < -150 * DAY
+    if turns.sum() == 1 and (steps < 0).sum() <= 1 + len(steps) // 10:
+        later = np.zeros(len(times), np.int64)
+        later[rows[1:]] = turns.cumsum()
+        shift_years(times, later)
+    shift_years(times[:, 2:], (times[:, 3] < times[:, 0]).astype(np.int64))

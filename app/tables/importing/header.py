@@ -1,144 +1,110 @@
-"""A table's header row, and what each column's header and cells suggest about it."""
+"""A sheet's header, and the rows under it that are facts."""
 
 import re
-from dataclasses import dataclass
-from pathlib import Path
+from dataclasses import replace
 
-import polars as pl
+import numpy as np
 
 from app.errors import InputError
-from app.tables.date_cells import read_cell
-from app.tables.identity import tidy
-from app.tables.importing.dates import looks_like_date
+from app.tables.identity import fold, tidy
+from app.tables.importing.grid import Grid
 from app.tables.importing.report import Report
+from app.tables.importing.roles import role_of
+from app.tables.importing.spans import is_surely_date
 
-WINNER = r"winners?|champions?|recipients?|laureates?"
-_SAMPLE = 200
-_ROLES = {  # the first that fits
-    "subject": r"subject|subj|head|entity|entity ?1|source entity|head entity",
-    "relation": r"(relation|relationship|predicate)( type| name| label)?|rel|pred|verb|action",
-    "object": r"object|obj|tail|target|value|entity ?2|target entity|tail entity",
-    "remark": r"(.+ )?(id|notes?|comments?|remarks?|url|link|description|e ?mail|phone)|no|index|row|refs?",
-    "end": r"(.+ )?(end(s|ed|ing)?|until|till|left|finish(ed)?|stop(ped)?|expir\w+|terminat\w+|leaving)( .+)?"
-    r"|(.+ )?(to|through|thru|out)( date| year)?|(last|final) (day|year|season|date)|end(date|year|time)",
-    "start": r"(.+ )?(start(s|ed|ing)?|from|since|beg[aiu]n\w*|joined|hired?|appointed|took|assumed)( .+)?"
-    r"|first (day|year|season|date)|start(date|year|time)",
-    "date": r"(.+ )?(date|year|time|timestamp|season|day)s?( .+)?|when|on|period|term|tenure|reign|month",
-    "name": r"(full )?name|who|person|people|holder|employee|player|member|" + WINNER,
-}
-DATE_ROLES = ("start", "end", "date")
+_TOTAL = re.compile(r"(?i)(?:[\w .&'-]{1,30} |sub-?)?totals?\b(?: ?\(.*\)| for .+|:.*)?|sum:?")
+_AMOUNT = re.compile(r"[-+$€£(]*\d[\d.,\s]*[%)]?")
 
 
-@dataclass(frozen=True)
-class Column:
-    key: str  # in the grid
-    number: int
-    header: str
-    sample: tuple[str, ...]
-
-    @property
-    def words(self) -> str:
-        return words_of(self.header)
-
-    @property
-    def role(self) -> str | None:
-        return role_of(self.header)
-
-    @property
-    def holds_dates(self) -> bool:
-        """Under a header that promises dates a few will do. Elsewhere, 17 and 52000 are only numbers."""
-        cells = [cell for cell in self.sample if not _stands_for_no_date(cell)]
-        if self.role in ("subject", "relation", "object", "remark"):
-            return False
-        if self.role in DATE_ROLES:
-            numbers = self.role == "date" and all(re.fullmatch(r"\d\d?(\.\d+)?", cell) for cell in cells)
-            datelike = sum(
-                looks_like_date(cell) or bool(re.search(r"\d{4}|\d[/.]\d", cell)) for cell in cells
-            )
-            plainly_named = self.words in DATE_ROLES and any(re.search(r"\d", cell) for cell in cells)
-            return not cells or plainly_named or (not numbers and datelike >= len(cells) / 4)
-        return bool(cells) and sum(map(_surely_date, cells)) >= 0.8 * len(cells)
-
-    @property
-    def holds_numbers(self) -> bool:
-        return all(re.fullmatch(r"[-+$€£]?[\d.,\s]+%?", cell) for cell in self.sample)
-
-    def __str__(self) -> str:
-        return repr(self.header) if self.header else f"column {self.number}"
-
-
-def words_of(header: str) -> str:
-    return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])|\(.*\)", " ", header[:100]).lower()))
-
-
-def role_of(header: str) -> str | None:
-    words = words_of(header)
-    return next((role for role, pattern in _ROLES.items() if re.fullmatch(pattern, words)), None)
-
-
-def split_header(
-    cells: pl.DataFrame, header_row: int | None, path: Path, report: Report
-) -> tuple[list[Column], pl.DataFrame]:
-    """The columns that hold anything, and the rows under the header."""
+def split_header(grid: Grid, header_row: int | None, report: Report) -> Grid:
+    """`header_row` is 0 if there is none, and None if it is to be found."""
+    grid = grid.take(grid.filled)
+    if grid.headers:
+        return grid
     if header_row is None:
-        header_row = _find_header(cells.head(50).rows())
-    keys = cells.columns[1:]
-    header = next(iter(cells.filter(pl.col("row") == header_row).select(keys).rows()), None)
+        header_row = _find_header(dict(zip(grid.rows[:50].tolist(), grid.texts(slice(50)), strict=False)))
+    header = next(iter(grid.texts(grid.rows == header_row)), None)
     if header is None and header_row:
-        raise InputError(f"Row {header_row} of {path} is empty, so it cannot be the header.")
-    whole_row = pl.concat_str(keys or pl.lit(""), separator=", ", ignore_nulls=True)
-    report.add("Above the header, left out", cells.filter(pl.col("row") < header_row), whole_row)
-    body = cells.filter(pl.col("row") > header_row)
-    if header:
-        repeats = pl.all_horizontal(
-            pl.col(key).eq_missing(cell) for key, cell in zip(keys, header, strict=True)
-        )
-        report.add("The header again, left out", body.filter(repeats))
-        body = body.filter(~repeats)
-    if body.is_empty():
-        raise InputError(f"{path} has no rows of facts.")
-    columns = []
-    for number, (key, name) in enumerate(zip(keys, header or [None] * len(keys), strict=True), 1):
-        filled = body[key].drop_nulls()
-        if name or len(filled) > body.height / 2 or (len(filled) and not header):
-            sample = filled.gather_every(len(filled) // _SAMPLE + 1)
-            columns.append(Column(key, number, tidy(name or ""), tuple(sample)))
-    if beyond := keys[max((column.number for column in columns), default=0) :]:
-        # Usually a separator inside a name, which has pushed every later cell into the wrong column.
-        overflows = pl.any_horizontal(pl.col(beyond).is_not_null())
-        report.add("More cells than the header has, left out", body.filter(overflows), whole_row)
-        body = body.filter(~overflows)
-    return columns, body
+        raise InputError(f"Row {header_row} of {grid.name!r} is empty, so it cannot be the header.")
+    above = grid.rows < header_row
+    report.add("Above the header, kept as the table's title", grid.rows[above], grid.lines(above))
+    titles = [" ".join(dict.fromkeys(filter(None, texts))) for texts in grid.texts(above)]
+    headers = [tidy(cell) for cell in header or [""] * len(grid.columns)]
+    return replace(grid.take(grid.rows > header_row), headers=headers, about=[*grid.about, *titles])
 
 
-def _find_header(rows: list[tuple]) -> int:
+def without_overflow(grid: Grid, report: Report) -> Grid:
+    """Drops rows with cells beyond the header: a separator inside a name has shifted every later cell."""
+    usual = [n for n, c in enumerate(grid.columns) if grid.headers[n] or c.filled.mean() > 0.5]
+    width = max(usual, default=0) + 1
+    if not any(grid.headers) or width == len(grid.columns):
+        return grid
+    overflows = np.any([column.filled for column in grid.columns[width:]], axis=0)
+    dated = [column for column in grid.columns[:width] if column.share(is_surely_date) >= 0.5]
+    if dated:  # where the dates are still in their places, the further cell is only a remark
+        overflows &= np.any([c.filled & ~c.where(is_surely_date) for c in dated], axis=0)
+    report.add("More cells than the header has, left out", grid.rows[overflows], grid.lines(overflows))
+    return grid.take(~overflows)
+
+
+def without_summaries(grid: Grid, report: Report) -> Grid:
+    """Drops totals and repeats of the header."""
+    repeats = np.full(len(grid.rows), sum(map(bool, grid.headers)) > 1)
+    for header, column in zip(grid.headers, grid.columns, strict=True):
+        if repeats.any():
+            repeats &= column.spread([fold(text) == fold(header) for text in column.spellings], not header)
+    report.add("The header again, left out", grid.rows[repeats], grid.lines(repeats))
+    totals = np.zeros(len(grid.rows), bool)
+    labelled = np.any([totals, *(column.where(_TOTAL.fullmatch) for column in grid.columns[:3])], axis=0)
+    if labelled.any() and labelled.mean() <= 0.5:
+        dated = [column.share(is_surely_date) >= 0.5 for column in grid.columns]
+        for row, texts in zip(np.flatnonzero(labelled).tolist(), grid.texts(labelled), strict=True):
+            totals[row] = _is_total(texts, dated, is_last=row == len(totals) - 1)
+    report.add("Totals, left out", grid.rows[totals], grid.lines(totals))
+    return grid.take(~repeats & ~totals)
+
+
+def _is_total(texts: tuple[str, ...], dated: list[bool], is_last: bool) -> bool:
+    """A company may be called Total, but then its row has a date or other names."""
+    if any(is_dated and is_surely_date(text) for text, is_dated in zip(texts, dated, strict=True)):
+        return False
+    words = {text for text in texts if re.search(r"[^\W\d]{2}", text) and not _TOTAL.fullmatch(text)}
+    is_sparse = not all(texts) or sum(bool(_TOTAL.fullmatch(text)) for text in texts) > 1
+    if words and not any(re.search(r"\d", text) for text in texts):
+        return False
+    return not words or (len(words) == 1 and (is_sparse or is_last))
+
+
+def _find_header(rows: dict[int, tuple[str, ...]]) -> int:
     """The row before the facts that looks most like names of columns; 0 if the facts start at once."""
-    filled = [(row, {n: cell for n, cell in enumerate(cells) if cell}) for row, *cells in rows]
-    widest = max((len(cells) for _, cells in filled), default=0)
+    filled = {row: {n: cell for n, cell in enumerate(cells) if cell} for row, cells in rows.items()}
+    widest = max((len(cells) for cells in filled.values()), default=0)
     best, best_score = 0, (0, 0)
-    for row, cells in filled:
-        dated = {n for n, cell in cells.items() if _surely_date(cell)}
-        if dated and len(cells) >= max(widest - 1, 3):
-            if best and best_score[0] == 0 and not dated <= dict(filled)[best].keys():
+    for row, cells in filled.items():
+        distinct = len(set(cells.values()))  # a merged title fills its row with one text
+        dated = {n for n, cell in cells.items() if is_surely_date(cell)}
+        below = [other for number, other in filled.items() if number > row][:5]
+        # In "Country, 2019, 2020" the years name columns of amounts.
+        if len(below) > 1 and len(dated) > 1:
+            dated = {n for n in dated if any(n in c and is_surely_date(c[n]) for c in below)}
+        has_values = dated or sum(bool(_AMOUNT.fullmatch(cell)) for cell in cells.values()) > 0 < best
+        if has_values and distinct >= max(widest - 1, min(widest, 3)):
+            if best and best_score[0] == 0 and not dated <= filled[best].keys():
                 return 0  # that was a title, or a fact without dates
+            break
+        if (
+            best
+            and len(set(filled[best].values())) >= max(widest - 1, 3)
+            and not best_score[0] == 0 < len(dated)
+        ):
             break
         if dated and best_score[0] > 1:
             break
-        score = len({role_of(cell) for cell in cells.values()} - {None}), len(cells)
-        if not dated and len(cells) > 1 and len(cells) >= widest / 2 and score > best_score:
+        score = len({role_of(cell) for cell in cells.values()} - {None}), distinct
+        if (
+            not dated
+            and distinct >= max(min(widest, 2), widest / 2)
+            and (score[1] > best_score[1] or not best)
+        ):
             best, best_score = row, score
     return best
-
-
-def _surely_date(cell: str) -> bool:
-    if re.fullmatch(r"[-+]?\d+(\.\d+)?", cell):
-        return bool(re.fullmatch(r"(0\d|1\d|20)\d\d(\.0)?|(19|20)\d{6}", cell)) and looks_like_date(cell)
-    return looks_like_date(cell)
-
-
-def _stands_for_no_date(cell: str) -> bool:
-    try:
-        period = read_cell(cell)
-    except ValueError:
-        return False
-    return period is None or not period.dated

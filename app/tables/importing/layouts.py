@@ -1,50 +1,55 @@
 """The published layouts of CronQuestions and MultiTQ."""
 
+from dataclasses import replace
 from pathlib import Path
-
-import polars as pl
 
 from app.errors import InputError
 from app.tables.identity import tidy
-from app.tables.importing.cells import as_text, grid, read_bytes
+from app.tables.importing.dates import read_times
+from app.tables.importing.drafts import DraftColumn, DraftTable
+from app.tables.importing.files import as_text, read_bytes
+from app.tables.importing.frames import grid_of_rows
+from app.tables.importing.grid import Grid
+from app.tables.importing.intervals import stated_intervals
+from app.tables.importing.options import Options
 from app.tables.importing.report import Report
-from app.tables.importing.source import FACT_COLUMNS, Source
+from app.tables.importing.spans import Style
+from app.tables.importing.timing import Timing
+from app.tables.importing.triples import ROLES, Triple, relation_tables
 
 
-def read_folder(folder: Path, report: Report) -> Source:
+def read_folder(folder: Path, options: Options, report: Report) -> tuple[list[DraftTable], dict[str, str]]:
+    """Its tables, and the labels of its entities by id, with or without facts."""
     path = _find(
         "full.txt", folder, folder / "kg", folder / "data/wikidata_big/kg", folder / "wikidata_big/kg"
     )
     if path is None:
         raise InputError(f"{folder} has no kg/full.txt. Give a table, or a CronQuestions or MultiTQ folder.")
-    lines = _lines(path, report)
-    if lines.width == 5:
+    grid = _lines(path, report)
+    if len(grid.columns) not in (4, 5):
+        raise InputError(f"{path} has {len(grid.columns)} columns; MultiTQ has 4 and CronQuestions 5.")
+    headed = zip((*ROLES, "start", "end"), grid.columns, strict=False)
+    columns = [DraftColumn(header, place, cells) for place, (header, cells) in enumerate(headed, 1)]
+    entities: dict[str, str] = {}
+    if len(columns) == 4:
         report.mapping.append(f"{path}: MultiTQ layout (subject, relation, object, day)")
-        return _multitq(lines.with_columns(end=pl.lit(None, pl.String)))
-    if lines.width != 6:
-        raise InputError(f"{path} has {lines.width - 1} columns; MultiTQ has 4 and CronQuestions 5.")
-    report.mapping.append(f"{path}: CronQuestions layout (subject, relation, object, first year, last year)")
-    lines.columns = ["row", *FACT_COLUMNS]
-    # A year before the era is written without leading zeros.
-    facts = lines.with_columns(
-        pl.when(pl.col(side).str.starts_with("-")).then(pl.col(side).str.zfill(5)).otherwise(side).alias(side)
-        for side in ("start", "end")
-    )
-    entities, relations = (
-        _labels(path.parent, f"wd_id2{kind}_text.txt", report) for kind in ("entity", "relation")
-    )
-    used = set(facts["relation"].unique())
-    return Source(facts, entities, {id: label for id, label in relations.items() if id in used})
-
-
-def _multitq(lines: pl.DataFrame) -> Source:
-    lines.columns = ["row", *FACT_COLUMNS]
-    labels: dict[str, dict[str, str]] = {"entity": {}, "relation": {}}
-    for role, kind in (("subject", "entity"), ("relation", "relation"), ("object", "entity")):
-        ids = {name: _unquoted(name).replace("_", " ") for name in lines[role].unique().drop_nulls()}
-        labels[kind] |= {id: id for id in ids.values()}
-        lines = lines.with_columns(pl.col(role).replace_strict(ids, default=None, return_dtype=pl.String))
-    return Source(lines, labels["entity"], labels["relation"], single_date=True)
+        for column in columns[:3]:
+            column.ids = column.cells = column.cells.respelled(lambda name: _unquoted(name).replace("_", " "))
+    else:
+        report.mapping.append(
+            f"{path}: CronQuestions layout (subject, relation, object, first year, last year)"
+        )
+        entities, relations = (
+            _labels(path.parent, f"wd_id2{k}_text.txt", report) for k in ("entity", "relation")
+        )
+        for column, labels in zip(columns, (entities, relations, entities), strict=False):
+            column.ids = column.cells
+            column.cells = replace(column.ids, spellings=[labels.get(id, id) for id in column.ids.spellings])
+    for column in columns[3:]:
+        read_times(column, Style(), grid.rows, report)
+    timing = Timing(columns[3], is_date=True) if len(columns) == 4 else Timing(columns[3], columns[4])
+    stated = stated_intervals(timing, grid.rows, report)
+    return relation_tables(grid, columns, Triple(*columns[:3]), timing, stated, options, report), entities
 
 
 def _unquoted(name: str) -> str:
@@ -55,17 +60,14 @@ def _labels(folder: Path, name: str, report: Report) -> dict[str, str]:
     path = _find(name, folder)
     if path is None:
         raise InputError(f"{folder} has no {name}, which the CronQuestions layout needs.")
-    return {
-        id: tidy(" ".join(filter(None, label))) or id for _, id, *label in _lines(path, report).rows() if id
-    }
+    return {id: tidy(" ".join(label)) or id for id, *label in _lines(path, report).texts(slice(None)) if id}
 
 
-def _lines(path: Path, report: Report) -> pl.DataFrame:
+def _lines(path: Path, report: Report) -> Grid:
     """Quotes mean nothing in these files: a label may start with one."""
     text = as_text(read_bytes(path), path, "utf_8", report)
-    lines = grid((line.rstrip("\r\n").split("\t") for line in text), path)
-    lines = lines.with_columns(pl.exclude("row").replace("", None))
-    return lines.filter(pl.any_horizontal(pl.lit(False), pl.exclude("row").is_not_null()))
+    grid = grid_of_rows((line.rstrip("\r\n").split("\t") for line in text), path)
+    return grid.take(grid.filled)
 
 
 def _find(name: str, *folders: Path) -> Path | None:

@@ -3,6 +3,9 @@
 from dataclasses import dataclass
 from pathlib import Path
 
+from app.tables.identity import fold
+from app.tables.table import Kind
+
 MOST_ROWS = 10_000_000
 MOST_COLUMNS = 500
 MOST_CELLS = 100_000_000
@@ -26,3 +29,12 @@ class Options:
     header_row: int | None = None  # 0 when there is no header
     sheet: str | None = None
     encoding: str | None = None
+    time_zone: str | None = None
+    forget: bool = False  # the flags and aliases of the directory's last build
+
+    def kind_of(self, *names: str) -> Kind | None:
+        """What --event or --state says about a table that has these names."""
+        for kind, said in ((Kind.STATE, self.states), (Kind.EVENT, self.events)):
+            if said and {*map(fold, said)} & {*map(fold, names)}:
+                return kind
+        return None

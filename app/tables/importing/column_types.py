@@ -1,0 +1,154 @@
+"""The type of a column, from its cells and its header."""
+
+import math
+import re
+from collections import Counter
+
+import numpy as np
+
+from app.tables.identity import LONGEST_NAME, tidy
+from app.tables.importing.amounts import has_decimal_comma, number_inside, read_amount
+from app.tables.importing.drafts import DraftColumn
+from app.tables.importing.grid import Cells
+from app.tables.importing.report import Report
+from app.tables.importing.roles import DATE_ROLES, says
+from app.tables.importing.spans import SERIAL, is_date, is_surely_date, says_no_date
+from app.tables.table import Ints, Type
+
+_NO_VALUE = re.compile(
+    r"[-–—−?]+|NA|NaN|nan|<NA>|\\N|(?i:#?n/a|n\.a\.|\(?null\)?|\(blank\))|#[A-Z/0_]+[!?]|#{3,}"
+)
+_NO_AMOUNT = re.compile(r"(?i)none|nil|na|unknown|tb[acd]|\.+")
+_FLAGS = {
+    **dict.fromkeys(("yes", "y", "true", "✓", "✔"), 1.0),
+    **dict.fromkeys(("no", "n", "false", "✗", "✘"), 0.0),
+}
+_AMOUNTS = (
+    r"points|pts|total|count|amount|price|cost|salary|pay|rent|score|rating|votes|attendance|att|capacity|crowd"
+    r"|population|area|height|elevation|length|weight|distance|seats|yards|yds|runs|goals|qty|quantity|units"
+    r"|sales|revenue|enrollment|days|minutes|hours|duration|of|room|model|class|m|ft|km|kg"
+)
+_WORDS_OF_TEXT = 9
+
+
+def settle_type(column: DraftColumn, rows: Ints, report: Report) -> None:
+    """Also blanks the cells that stand for no value. A column of times is read later, with the others."""
+    if _holds_times(column):
+        column.type = Type.TIME
+        return
+    blank_missing(column, rows, report)
+    cells = column.cells
+    if _read_flags(column) or not cells.spellings:
+        return
+    is_label = column.role in ("id", "version") or cells.share(re.compile(r"0\d{2,}$|\d{16,}$").match) > 0.1
+    if is_label or (column.role != "ordinal" and _read_amounts(column, rows, report)):
+        return
+    words = sum(text.count(" ") + 1 for text in cells.sample) / len(cells.sample)
+    if column.role == "remark" or words > _WORDS_OF_TEXT:
+        column.type = Type.TEXT
+    elif cells.share(lambda text: not math.isnan(number_inside(text))) > 0.5:
+        column.numbers = cells.spread([*map(number_inside, cells.spellings)], math.nan)
+
+
+def blank_missing(column: DraftColumn, rows: Ints, report: Report) -> None:
+    written = column.cells
+    missing = {text for text in written.spellings if _NO_VALUE.fullmatch(text) or not tidy(text[:50])}
+    others = [text for text in written.spellings if text not in missing] if "NA" in missing else []
+    if (
+        others
+        and says(column.header, "country|region|continent|iso")
+        and all(len(text) < 6 for text in others)
+    ):
+        missing.remove("NA")  # Namibia, or North America
+    if missing or max(map(len, written.spellings), default=0) > LONGEST_NAME:
+        for finding, found in (
+            ("Cells that stand for no value, read as empty", written.where(missing.__contains__)),
+            (
+                f"Cells cut to {LONGEST_NAME:,} characters",
+                written.where(lambda text: len(text) > LONGEST_NAME),
+            ),
+        ):
+            report.add(finding, rows[found], (f"{text[:40]} in {column}" for text in written.texts(found)))
+        column.cells = written.respelled(lambda text: None if text in missing else text[:LONGEST_NAME])
+
+
+def _holds_times(column: DraftColumn) -> bool:
+    sample, role = column.cells.sample, column.role
+    if role in ("id", "version", "ordinal", "remark", "precision"):
+        return False
+    is_promised = role in DATE_ROLES
+    if not is_promised and not any(c.isdigit() for text in sample[:8] + sample[-8:] for c in text[:30]):
+        return False
+    cells = Cells.of(text for text in sample if not says_no_date(text) and not _NO_VALUE.fullmatch(text))
+    if not cells.spellings:
+        return role in ("start", "end")
+    needed = 0.5 if is_promised else 0.8
+    if cells.share(re.compile(r"[-+]?\d+(\.\d+)?").fullmatch) > 0.5:
+        return _numbers_are_dates(column, cells)
+    is_calendar = says(column.header, r"\w*dates?|years?|seasons?|reign|term|tenure") or role in (
+        "start",
+        "end",
+    )
+
+    def is_dated(text: str) -> bool:
+        return is_surely_date(text) or (is_calendar and bool(re.match(r"\D*\d{3}", text)) and is_date(text))
+
+    def is_yearless(text: str) -> bool:
+        is_plain = re.search(r"[A-Za-z]{3}", text) or says(column.header, "date")
+        return bool(is_plain) and not re.search(r"\d{4}", text) and is_date(text, yearless=True)
+
+    dated = cells.share(is_dated)
+    if dated >= 0.8:
+        return True
+    yearless = cells.share(lambda text: not is_dated(text) and is_yearless(text))
+    column.yearless = yearless > dated and dated + yearless >= needed
+    return dated + yearless >= needed
+
+
+def _numbers_are_dates(column: DraftColumn, cells: Cells) -> bool:
+    if says(column.header, "years?|seasons?") and column.role in DATE_ROLES:
+        return cells.share(lambda text: re.match(r"-?\d{3,4}(?!\d|\.[1-9])", text) and is_date(text)) >= 0.5
+    if column.role in DATE_ROLES and not says(
+        column.header, "days|minutes|hours|km|miles?|balance|price|pay"
+    ):
+        is_bound = column.words in ("start", "end", "from", "to") or says(column.header, r"\w*date|reign")
+
+        def fits(text: str) -> bool:
+            is_plain = is_bound and (re.fullmatch(r"-?\d{3,4}", text) or SERIAL.fullmatch(text))
+            return bool(is_plain) or is_surely_date(text)
+
+        return cells.share(fits) >= 0.5
+    is_amount = says(column.header, _AMOUNTS) or re.search(r"[($%]", column.header)
+    recent = re.compile(r"1[5-9]\d\d|20[0-4]\d|\D").match
+    return not is_amount and cells.share(lambda text: recent(text) and is_surely_date(text)) >= 0.9
+
+
+def _read_flags(column: DraftColumn) -> bool:
+    cells = column.cells
+    is_question = column.header.endswith("?") or column.words.startswith(("is ", "has "))
+    meanings = _FLAGS | {"1": 1.0, "0": 0.0} if is_question else _FLAGS
+    if not 0 < len(cells.spellings) < 9 or any(text.lower() not in meanings for text in cells.spellings):
+        return False
+    column.type = Type.FLAG
+    column.numbers = cells.spread([meanings[text.lower()] for text in cells.spellings], math.nan)
+    return True
+
+
+def _read_amounts(column: DraftColumn, rows: Ints, report: Report) -> bool:
+    cells = column.cells
+    comma = has_decimal_comma(cells.sample)
+    if cells.share(lambda text: read_amount(text, comma) or _NO_AMOUNT.fullmatch(text)) < 0.95:
+        return False
+    amounts = [read_amount(text, comma) for text in cells.spellings]
+    units = Counter(amount[1] for amount in amounts if amount and amount[1])
+    numbers = cells.spread([amount[0] if amount else math.nan for amount in amounts], math.nan)
+    odd = np.isnan(numbers) & cells.where(lambda text: not _NO_AMOUNT.fullmatch(text))
+    if len({unit.lower().rstrip("s.") for unit in units}) > 1 or odd.mean() > 0.02 or not any(amounts):
+        return False
+    report.add(
+        "Not a number, and left out of sums", rows[odd], (f"{t} in {column}" for t in cells.texts(odd))
+    )
+    in_header = re.search(r"\(([^\d()]{1,12})\)$|([%$€£])", column.header)
+    column.type, column.numbers = Type.NUMBER, numbers
+    column.unit = units.most_common(1)[0][0] if units else in_header and (in_header[1] or in_header[2])
+    return True

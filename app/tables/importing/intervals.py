@@ -1,0 +1,102 @@
+"""Each row's interval, and what the intervals show about their table."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from app.tables.importing.dates import UNDATED, known, shift_years
+from app.tables.importing.grid import Mask
+from app.tables.importing.report import Report
+from app.tables.importing.settling import short_years
+from app.tables.importing.timing import Timing
+from app.tables.kinds import infer_kind
+from app.tables.table import Ints, Kind, Longs
+from app.tables.time import DAY, END_FIRST, END_LAST, FOREVER, ONGOING, START_FIRST, START_LAST, Period
+
+_SEASON = 732 * DAY  # "1998/99" dates a title as a single year would
+_MOST_COMPARED = 20_000
+
+
+@dataclass
+class Stated:
+    """The intervals as the cells give them."""
+
+    times: Longs
+    is_open: Mask  # no end is given, so it depends on the kind
+    is_date: bool
+
+    def take(self, rows: Any) -> "Stated":
+        return Stated(self.times[rows], self.is_open[rows], self.is_date)
+
+    def kind(self, label: str) -> Kind:
+        dated = known(self.times)
+        is_point = (self.times[:, :2] == self.times[:, 2:]).all(axis=1)
+        if self.is_date:
+            is_point |= self.times[:, END_LAST] - self.times[:, START_FIRST] < _SEASON
+        ended = dated & ~self.is_open
+        spans = ended & ~is_point & (self.times[:, END_FIRST] > -FOREVER)
+        return infer_kind(
+            label, *(int(rows.sum()) for rows in (ended & is_point, spans, dated & self.is_open))
+        )
+
+    def filled(self, kind: Kind) -> Longs:
+        """`interval_from`, for every row."""
+        times, rows = self.times.copy(), self.is_open & known(self.times)
+        times[rows, END_FIRST:] = times[rows, :END_FIRST] if kind is Kind.EVENT else ONGOING
+        return times
+
+
+def stated_intervals(timing: Timing, rows: Ints, report: Report) -> Stated:
+    start, end = timing.start, timing.end
+    times = np.tile(np.array(UNDATED), (len(rows), 1))
+    is_open = np.full(len(rows), not timing.is_date)
+    if start and start.times is not None:
+        times[known(start.times)] = start.times[known(start.times)]
+        times[start.times[:, END_LAST] < FOREVER] = start.times[start.times[:, END_LAST] < FOREVER]
+        is_open &= (times[:, :2] == times[:, 2:]).all(axis=1)
+    if end and end.times is not None:
+        # A lease from 1/15/20 to 1/14/30 ends in 2030, and a season from October to March in the next year.
+        if (is_early := end.times[:, END_LAST] < times[:, START_FIRST]).any():
+            is_long_before = times[:, START_FIRST] - end.times[:, END_LAST] > 20 * 365 * DAY
+            shift_years(
+                end.times, is_early * (1 if end.yearless else 100 * (short_years(end) & is_long_before))
+            )
+        times[end.cells.filled, END_FIRST:] = end.times[end.cells.filled, END_FIRST:]
+        is_open &= ~end.cells.filled
+        for column, first, other in ((start, START_FIRST, END_FIRST), (end, END_FIRST, START_FIRST)):
+            if column and column.at_midnight:  # beside times of day, midnight is one too
+                is_day = times[:, first + 1] - times[:, first] == DAY - 1
+                is_timed = is_day & (times[:, other] == times[:, other + 1]) & (times[:, other] < FOREVER)
+                times[is_timed, first + 1] = times[is_timed, first]
+    if (reversed_ := times[:, START_FIRST] > times[:, END_LAST]).any():
+        texts = zip(*(column.cells.texts(reversed_) for column in (start, end) if column), strict=True)
+        report.add("Reversed dates; the fact is kept without dates", rows[reversed_], map(" to ".join, texts))
+        times[reversed_] = UNDATED
+    return Stated(times, is_open, timing.is_date)
+
+
+def includes_end(times: Longs, things: list[Ints]) -> bool:
+    """Whether successors start on the next day, or ends fall on the eve of an anniversary."""
+    times = times[:_MOST_COMPARED]
+    starts_on_day = times[:, START_LAST] - times[:, START_FIRST] == DAY - 1
+    ended = starts_on_day & (times[:, END_LAST] - times[:, END_FIRST] == DAY - 1)
+    ended &= times[:, END_FIRST] > times[:, START_FIRST]
+    if not ended.any():
+        return False
+    starts, ends = times[:, START_FIRST] // DAY, times[:, END_FIRST] // DAY
+    # Among many rows, any day is somebody's first, so a successor must share a name.
+    groups = [thing[:_MOST_COMPARED].astype(np.int64) << 32 for thing in things]
+    groups += [np.zeros(len(times), np.int64)] * (len(times) < 100)
+    votes = []
+    for days in (0, 1):
+        meets = _day_of_month(ends + days) == _day_of_month(starts)
+        for group in groups:
+            meets |= np.isin(group + ends + days, (group + starts)[starts_on_day])
+        votes.append(meets[ended].mean())
+    return bool(votes[1] > max(1.5 * votes[0], 0.25))
+
+
+def _day_of_month(days: Longs) -> Longs:
+    dates = (days - Period.of(1970).first // DAY).astype("datetime64[D]")
+    return (dates - dates.astype("datetime64[M]")).astype(np.int64)

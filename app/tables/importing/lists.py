@@ -1,0 +1,45 @@
+"""Cells that list several names."""
+
+import re
+
+from app.tables.identity import fold
+from app.tables.importing.drafts import DraftColumn
+
+_OUTSIDE_BRACKETS = r"(?![^()]*\))"
+_SURE = re.compile(rf"\s*[;|]\s*{_OUTSIDE_BRACKETS}")
+_LIKELY = re.compile(rf"(?:,?\s+(?:and|&)\s+|\s*[,\n]\s*(?!\d{{3}}\b)|\s*/\s*){_OUTSIDE_BRACKETS}")
+_NO_NAME = re.compile(r"(?i)(?:jr|sr|i{2,3}|inc|ltd|llc|plc|co|sons?|the)\.?|\(.*|.|[\W\d]*")
+
+
+def find_lists(column: DraftColumn, only_sure: bool = False) -> None:
+    """A semicolon always parts names. A comma or an "and" does where the column shows that it lists them."""
+    spellings = column.cells.spellings
+    column.lists = {text: parts for text in spellings if (parts := _parts(text, _SURE))}
+    likely = (
+        {} if only_sure else {t: p for t in spellings if t not in column.lists and (p := _parts(t, _LIKELY))}
+    )
+    if not likely:
+        return
+    alone = {fold(text) for text in spellings if text not in likely}
+    alone |= {fold(part) for parts in column.lists.values() for part in parts}
+    met = {text: sum(fold(part) in alone for part in parts) for text, parts in likely.items()}
+    is_plural = "(s)" in column.header or bool(re.search(r"[^su]s$", column.words))
+    is_listing = bool(column.lists) or any(met[t] >= 2 or (met[t] and len(p) > 2) for t, p in likely.items())
+    for text, parts in likely.items():
+        # "Armstrong, Neil A." and "La Paz, Bolivia" have a part of one word.
+        are_full_names = all(re.fullmatch(r"(?:[A-Z]\S* )+(?:\w+ )*[A-Z]\S*[^.]", part) for part in parts)
+        is_pair = len(parts) == 2 and "," in text
+        if (
+            met[text] == len(parts)
+            or (are_full_names and (met[text] or is_listing or is_plural))
+            or (is_listing and met[text] and not (is_pair and len(likely) > len(alone)))
+            or (is_plural and not is_pair)
+        ):
+            column.lists[text] = parts
+
+
+def _parts(text: str, separator: re.Pattern[str]) -> list[str]:
+    if not separator.search(text) or "://" in text:
+        return []
+    parts = [part for part in separator.split(text) if part]
+    return parts if len(parts) > 1 and not any(map(_NO_NAME.fullmatch, parts)) else []

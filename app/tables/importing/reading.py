@@ -1,0 +1,107 @@
+"""From one sheet of text to its tables."""
+
+from collections.abc import Iterator
+
+from app.errors import InputError
+from app.tables.importing.column_types import blank_missing, settle_type
+from app.tables.importing.dates import known, read_times
+from app.tables.importing.day_order import day_order
+from app.tables.importing.drafts import DraftColumn, DraftTable, column_named
+from app.tables.importing.grid import Grid
+from app.tables.importing.intervals import stated_intervals
+from app.tables.importing.options import Options
+from app.tables.importing.report import Report, counted
+from app.tables.importing.settling import apply_precisions, settle_centuries
+from app.tables.importing.spans import Style, says_no_date
+from app.tables.importing.timing import Timing, choose_timing
+from app.tables.importing.triples import ROLES, Triple, find_triple, relation_tables
+from app.tables.importing.wide import wide_table
+from app.tables.table import Type
+
+
+def untyped_columns(grid: Grid) -> list[DraftColumn]:
+    pairs = enumerate(zip(grid.headers, grid.columns, strict=True), 1)
+    return [
+        DraftColumn(header, place, cells) for place, (header, cells) in pairs if header or cells.spellings
+    ]
+
+
+def read_grid(grid: Grid, options: Options, report: Report, may_ask: bool) -> list[DraftTable]:
+    """With `may_ask`, a guess that a person could not make either stops the build."""
+    report.mapping.append(f"{grid.name!r}, {counted(len(grid.rows), 'row')}:")
+    columns = untyped_columns(grid)
+    said_times = _type_columns(columns, grid, options, report)
+    times = [column for column in columns if column.type is Type.TIME]
+    day_first, reason = (
+        (options.day_first, "") if options.day_first is not None else day_order(times, grid.rows)
+    )
+    is_doubtful = day_first is None and bool(reason)
+    for column in times:
+        read_times(column, Style(False if is_doubtful else day_first, options.time_zone), grid.rows, report)
+    settle_centuries(times, grid.rows, report)
+    apply_precisions(columns, report)
+    timing = choose_timing(columns, options)
+    if may_ask:
+        for column in said_times:
+            _check_readable(column, grid)
+        if is_doubtful and day_order([c for c in (timing.start, timing.end) if c], grid.rows)[1]:
+            raise InputError(f"{reason} Add --day-first or --month-first.")
+    if reason:
+        reason = "which is a guess (--day-first changes it)" if is_doubtful else reason
+        report.mapping.append(f"  dates have the {'day' if day_first else 'month'} first, {reason}")
+    stated = stated_intervals(timing, grid.rows, report)
+    triple = find_triple(columns, options)
+    report.mapping += _column_lines(columns, timing, triple)
+    if triple:
+        return relation_tables(grid, columns, triple, timing, stated, options, report)
+    return [wide_table(grid, columns, timing, stated, options, report)]
+
+
+def _type_columns(
+    columns: list[DraftColumn], grid: Grid, options: Options, report: Report
+) -> list[DraftColumn]:
+    """Returns the columns that hold times by the user's word, or by the headers of a file of triples."""
+    names = [column_named(name, columns) for name in (options.subject, options.relation, *options.objects)]
+    times = [c for name in (options.start, options.end, options.date) if (c := column_named(name, columns))]
+    if {column.role for column in columns} >= set(ROLES):
+        names += [column for column in columns if column.role in ROLES]
+        times = times or [column for column in columns if column.words in ("start", "end", "date")]
+    for column in columns:
+        if column in times:
+            column.type = Type.TIME
+        elif column in names and (column.role in ROLES or options.relation or column is names[0]):
+            blank_missing(column, grid.rows, report)
+        else:
+            settle_type(column, grid.rows, report)
+    return times
+
+
+def _check_readable(column: DraftColumn, grid: Grid) -> None:
+    assert column.times is not None
+    unread = ~known(column.times) & column.cells.filled
+    texts = [text for text in column.cells.take(unread).spellings if not says_no_date(text)]
+    if len(texts) > len(column.cells.spellings) / 2 + 2:
+        row = grid.rows[column.cells.where(texts[0].__eq__).argmax()]
+        raise InputError(
+            f"Most dates cannot be read, such as {texts[0][:80]!r} in row {row}. Write them like 2009 or "
+            "2009-01-20, or name other columns with --start and --end, or --date."
+        )
+
+
+def _column_lines(columns: list[DraftColumn], timing: Timing, triple: Triple | None) -> Iterator[str]:
+    parts = [
+        (timing.start, "the row's date" if timing.is_date else "the row's start"),
+        (timing.end, "the row's end"),
+    ]
+    parts += [(column, "part of the row's time") for column in timing.parts]
+    parts += [(getattr(triple, role), f"the {role}") for role in ROLES if triple]
+    part_of = {column.place: part for column, part in parts if column}
+    for column in columns:
+        notes = [
+            str(column.type) + f" in {column.unit}" * bool(column.unit) + " without a year" * column.yearless
+        ]
+        notes += [part_of[column.place]] if column.place in part_of else []
+        sample = ", ".join(repr(text[:30]) for text in column.cells.spellings[:2])
+        yield f"  {column}: {', '.join(notes)} ({sample or 'empty'})"
+    if timing.start is None and timing.end is None:
+        yield "  no column holds dates (--date, or --start and --end, name them)"
