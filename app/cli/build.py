@@ -13,10 +13,11 @@ def _column(meaning: str, *flags: str) -> Any:
 
 
 def build(
-    source: Annotated[
-        Path,
+    sources: Annotated[
+        list[Path],
         typer.Argument(
-            help="A table (CSV, TSV, xlsx, JSON Lines, Parquet), or a CronQuestions or MultiTQ folder."
+            metavar="SOURCE...",
+            help="Tables (CSV, TSV, xlsx, JSON, Parquet), or a CronQuestions or MultiTQ folder.",
         ),
     ],
     out: Annotated[
@@ -24,34 +25,38 @@ def build(
     ] = None,
     aliases: Annotated[Path | None, typer.Option(help="A table of names and other names for them.")] = None,
     subject: Annotated[str | None, _column("Who or what each fact is about.")] = None,
-    relation: Annotated[
-        str | None, _column("The relation. Without one, each object's header names it.")
-    ] = None,
-    objects: Annotated[
-        list[str] | None, _column("The object. Repeat it for a wide table.", "--object")
-    ] = None,
+    relation: Annotated[str | None, _column("The relation, in a file of triples.")] = None,
+    objects: Annotated[list[str] | None, _column("The object, in a file of triples.", "--object")] = None,
     start: Annotated[str | None, _column("When a fact began.")] = None,
     end: Annotated[str | None, _column("When it ended.")] = None,
     date: Annotated[str | None, _column("The one date of an event.")] = None,
     day_first: Annotated[
         bool | None, typer.Option("--day-first/--month-first", help="How to read 03/04/2012.")
     ] = None,
-    event: Annotated[list[str] | None, typer.Option(metavar="RELATION", help="Treat it as an event.")] = None,
-    state: Annotated[list[str] | None, typer.Option(metavar="RELATION", help="Treat it as a state.")] = None,
+    time_zone: Annotated[
+        str | None, typer.Option(metavar="ZONE", help="Of times with no zone: Europe/Paris, +02:00.")
+    ] = None,
+    event: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="A table or relation whose rows are events.")
+    ] = None,
+    state: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="A table or relation whose rows are states.")
+    ] = None,
     header_row: Annotated[
         int | None, typer.Option(min=0, max=10**7, help="The header's row; 0 if there is none.")
     ] = None,
     sheet: Annotated[
-        str | None, typer.Option(help="The sheet of a workbook.", show_default="the largest")
+        str | None, typer.Option(help="The one sheet to read.", show_default="every visible sheet")
     ] = None,
-    encoding: Annotated[
-        str | None, typer.Option(help="For text that is not UTF-8, UTF-16 or Windows-1252.")
-    ] = None,
+    encoding: Annotated[str | None, typer.Option(help="Of text files.", show_default="detected")] = None,
+    forget: Annotated[
+        bool, typer.Option("--forget", help="Drop the flags and aliases of the directory's last build.")
+    ] = False,
 ) -> None:
-    """Build a model directory from dated facts, ready to serve."""
+    """Build a model directory from tables, ready to serve."""
     from app.tables import building
 
-    out = out or Path("model_artifacts") / (source.resolve().name.split(".")[0] or "model")
+    out = out or Path("model_artifacts") / (sources[0].resolve().name.split(".")[0] or "model")
     options = building.Options(
         aliases=aliases,
         subject=subject,
@@ -66,6 +71,8 @@ def build(
         header_row=header_row,
         sheet=sheet,
         encoding=encoding,
+        time_zone=time_zone,
+        forget=forget,
     )
-    report = building.build(source, out, options)
+    report = building.build(sources, out, options)
     typer.echo(f"{report.text(most=10)}Built {out}")

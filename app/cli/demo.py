@@ -1,16 +1,17 @@
-"""Model directories that the user did not have to build: the demo's, and that of a table served as it is."""
+"""Model directories that the user did not have to build: the demo's, and that of tables served as they are."""
 
 import fcntl
 import hashlib
 import os
 import subprocess
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 import typer
 
-from app.tables.storage.directory import ModelDirectory
 from app.settings import SHIPPED, Settings
+from app.tables.storage.directory import ModelDirectory
 
 FACTS = SHIPPED / "demo" / "facts.csv"
 ALIASES = SHIPPED / "demo" / "aliases.csv"
@@ -32,10 +33,17 @@ def demo_directory(settings: Settings, *, trained: bool = False) -> Path:
     return path
 
 
-def table_directory(table: Path, settings: Settings) -> Path:
-    """Built afresh each time, in a place of this table's own, so that its edits are kept."""
-    path = settings.cache_dir / f"table-{_digest(os.fsencode(table.resolve()))}"
-    _run("build", table.absolute(), "--out", path)
+def directory_to_serve(sources: Sequence[Path], settings: Settings) -> Path:
+    """The model directory that was named, that of the tables that were, or else the demo's."""
+    sources = sources or [settings.model_dir or demo_directory(settings, trained=True)]
+    return table_directory(sources, settings) if len(sources) > 1 or sources[0].is_file() else sources[0]
+
+
+def table_directory(tables: Sequence[Path], settings: Settings) -> Path:
+    """Built afresh each time, in a place of these tables' own, so that their edits are kept."""
+    names = b"\0".join(sorted(os.fsencode(table.resolve()) for table in tables))
+    path = settings.cache_dir / f"table-{_digest(names)}"
+    _run("build", *(table.absolute() for table in tables), "--out", path)
     return path
 
 

@@ -7,11 +7,11 @@ import typer
 
 
 def serve(
-    source: Annotated[
-        Path | None,
+    sources: Annotated[
+        list[Path] | None,
         typer.Argument(
-            metavar="[DIR|TABLE]",
-            help="A model directory, or a table to build first. Else TSQA_MODEL_DIR, else the demo.",
+            metavar="[DIR|TABLE...]",
+            help="A model directory, or tables to build first. Else TSQA_MODEL_DIR, else the demo.",
         ),
     ] = None,
     host: Annotated[str | None, typer.Option(help="The address to listen on; 127.0.0.1 by default.")] = None,
@@ -20,10 +20,9 @@ def serve(
 ) -> None:
     """Serve the API and the page."""
     from app.api.server import run_server
-    from app.cli.demo import demo_directory, table_directory
+    from app.cli.demo import directory_to_serve
     from app.settings import Settings
 
     flags = {"host": host, "port": port, "workers": workers}
     settings = Settings(**{name: value for name, value in flags.items() if value})
-    source = source or settings.model_dir or demo_directory(settings, trained=True)
-    run_server(table_directory(source, settings) if source.is_file() else source, settings)
+    run_server(directory_to_serve(sources or [], settings), settings)

@@ -13,7 +13,7 @@ _WITH_POINT = re.compile(r"(?:\d+|\d{1,3}(?:,\d\d)*(?:[,\s'’]\d{3})+)?(?:\.\d+
 _WITH_COMMA = re.compile(r"(?:\d+|\d{1,3}(?:[.\s'’]\d{3})+)(?:,\d+)?")
 _SCALES = {"thousand": 1e3, "k": 1e3, "million": 1e6, "mil": 1e6, "mn": 1e6, "billion": 1e9, "bn": 1e9}
 _INSIDE = re.compile(
-    r"(?:(?<![\w.])(?<![^\W\d]-)|(?<=^T)|(?<=^T-))(?P<sign>^[-−–])?"
+    r"(?:(?<![\w.])(?<!\w-)|(?<=^T)|(?<=^T-))(?P<sign>^[-−–])?"
     r"(?:(?P<clock>\d+(?::[0-5]\d){1,2}(?:\.\d+)?)|(?P<digits>\d{1,3}(?:,\d{3})+(?:\.\d+)?|\d*\.?\d+))"
     rf"(?P<half> ?½)?(?: ?(?P<scale>(?i:{'|'.join(_SCALES)}))\b)?"
 )

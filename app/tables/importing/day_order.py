@@ -8,10 +8,12 @@ import numpy as np
 
 from app.tables.importing.drafts import DraftColumn
 from app.tables.importing.spans import Style, is_date, read_span
+from app.tables.spelling import MONTH
 from app.tables.table import Ints
 from app.tables.time import DAY
 
 _DAY_AND_MONTH = re.compile(r"(?:^|(?<![\d/.:-]))(\d\d?)([-/. ]) ?(\d\d?)(?:\2 ?\d\d|\.?$)")
+_NAMED_MONTH = re.compile(MONTH, re.IGNORECASE)
 _WEEKDAYS = ("sun", "mon", "tue", "wed", "thu", "fri", "sat")
 _FEWEST_IN_ORDER = 8
 
@@ -43,17 +45,11 @@ def day_order(columns: list[DraftColumn], rows: Ints) -> tuple[bool | None, str]
 
 
 def _cases(text: str, yearless: bool) -> Iterator[str]:
-    for match in _DAY_AND_MONTH.finditer(text[:100]):
+    for match in () if _NAMED_MONTH.search(text) else _DAY_AND_MONTH.finditer(text[:100]):
         one, other = int(match[1]), int(match[3])
         is_whole = yearless or match.end() - match.end(3) > 1
-        if (
-            is_whole
-            and one != other
-            and min(one, other) <= 12
-            and not re.search(r"[A-Za-z]{3}\.? $", text[4 : match.start()])
-        ):
-            if match[2] in "/." or not re.search(r"(?i)jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec", text):
-                yield "day" if one > 12 else "month" if other > 12 else "doubt"
+        if is_whole and one != other and min(one, other) <= 12:
+            yield "day" if one > 12 else "month" if other > 12 else "doubt"
 
 
 def _days(column: DraftColumn, day_first: bool) -> Iterator[tuple[str, int]]:

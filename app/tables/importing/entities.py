@@ -12,7 +12,7 @@ from app.tables.table import BLANK, Ints
 
 
 def usual_spellings(uses: Mapping[str, int]) -> dict[str, str]:
-    """By folded name. Names that differ only by letter case or spacing are one, under their commonest spelling."""
+    """The commonest spelling of each folded name: names that differ only by case or spacing are one."""
     counts: Counter[str] = Counter()
     for text, count in uses.items():
         counts[tidy(text)] += count

@@ -70,6 +70,8 @@ def _is_total(texts: tuple[str, ...], dated: list[bool], is_last: bool) -> bool:
         return False
     words = {text for text in texts if re.search(r"[^\W\d]{2}", text) and not _TOTAL.fullmatch(text)}
     is_sparse = not all(texts) or sum(bool(_TOTAL.fullmatch(text)) for text in texts) > 1
+    if not is_sparse and not is_last and not any(re.match(r"(?i)(grand |sub-?)?total|sum", t) for t in texts):
+        return False  # such as "Folate total" among other nutrients
     if words and not any(re.search(r"\d", text) for text in texts):
         return False
     return not words or (len(words) == 1 and (is_sparse or is_last))

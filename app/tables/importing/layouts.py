@@ -18,11 +18,13 @@ from app.tables.importing.timing import Timing
 from app.tables.importing.triples import ROLES, Triple, relation_tables
 
 
+def facts_file(folder: Path) -> Path | None:
+    return _find("full.txt", *(folder / sub for sub in ("", "kg", "data/wikidata_big/kg", "wikidata_big/kg")))
+
+
 def read_folder(folder: Path, options: Options, report: Report) -> tuple[list[DraftTable], dict[str, str]]:
     """Its tables, and the labels of its entities by id, with or without facts."""
-    path = _find(
-        "full.txt", folder, folder / "kg", folder / "data/wikidata_big/kg", folder / "wikidata_big/kg"
-    )
+    path = facts_file(folder)
     if path is None:
         raise InputError(f"{folder} has no kg/full.txt. Give a table, or a CronQuestions or MultiTQ folder.")
     grid = _lines(path, report)

@@ -27,8 +27,10 @@ def find_lists(column: DraftColumn, only_sure: bool = False) -> None:
     is_listing = bool(column.lists) or any(met[t] >= 2 or (met[t] and len(p) > 2) for t, p in likely.items())
     for text, parts in likely.items():
         # "Armstrong, Neil A." and "La Paz, Bolivia" have a part of one word.
-        are_full_names = all(re.fullmatch(r"(?:[A-Z]\S* )+(?:\w+ )*[A-Z]\S*[^.]", part) for part in parts)
+        are_full_names = all(map(_is_full_name, parts))
         is_pair = len(parts) == 2 and "," in text
+        if is_pair and re.search(r"[a-z], [A-Z]{2}$", text):  # a town and its state
+            continue
         if (
             met[text] == len(parts)
             or (are_full_names and (met[text] or is_listing or is_plural))
@@ -38,8 +40,14 @@ def find_lists(column: DraftColumn, only_sure: bool = False) -> None:
             column.lists[text] = parts
 
 
+def _is_full_name(text: str) -> bool:
+    words = text.split()
+    is_capitalised = words[0][0].isupper() and words[-1][0].isupper()
+    return 2 <= len(words) <= 4 and is_capitalised and text[-1] != "." and not {"of", "for", "the"} & {*words}
+
+
 def _parts(text: str, separator: re.Pattern[str]) -> list[str]:
     if not separator.search(text) or "://" in text:
         return []
-    parts = [part for part in separator.split(text) if part]
+    parts = [part for part in separator.split(text) if part.strip()]
     return parts if len(parts) > 1 and not any(map(_NO_NAME.fullmatch, parts)) else []

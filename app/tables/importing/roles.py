@@ -14,9 +14,10 @@ _ROLES = {  # the first that fits
     "remark": r"(.+ )?(notes?|comments?|remarks?|url|link|description|summary|synopsis|e ?mail)|refs?",
     "birth": r"(.+ )?(born|birth|dob|birthday|birthdate)( .+)?",
     "death": r"(.+ )?(died|death|dod|deceased)( .+)?",
-    "end": r"(.+ )?(end(s|ed|ing)?|until|till|left|finish(ed)?|stop(ped)?|expir\w+|terminat\w+|leav(e|ing)|eol"
-    r"|closed?|closing|returned|return|discharged?|resolved|retired|withdrawn|dissolved|disbanded|abolished"
-    r"|defunct|decommissioned|discontinued|depart(ed|ure)|exit|cancell?ed|completed|vacated|demolished)( .+)?"
+    "end": r"(.+ )?(end(s|ed|ing)?|until|till|left|finish(ed)?|stop(ped)?|expir\w+|terminat\w+|eol"
+    r"|leav(e|ing)|clos(ed?|ing)|return(ed)?|discharged?|resolved|retired|withdrawn|dissolved"
+    r"|disbanded|abolished|defunct|decommissioned|discontinued|depart(ed|ure)|exit|cancell?ed|completed"
+    r"|vacated|demolished)( .+)?"
     r"|(.+ )?(to|through|thru|out)( date| year| time)?|(last|final) (day|year|season|date|aired)"
     r"|end(date|year|time)|checkout",
     "start": r"(.+ )?(start(s|ed|ing)?|from|since|beg[aiu]n\w*|join(ed|ing)?|hired?|appointed|took|assumed"

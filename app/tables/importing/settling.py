@@ -13,7 +13,8 @@ from app.tables.table import Ints, Longs
 from app.tables.time import Period, Precision, calendar_day
 
 _SHORT_YEAR = re.compile(
-    r"(?:[A-Za-z]{3,},? )?(?:\d\d?[-/. ]\d\d?[-/. ]|\d\d?[- ]?[A-Za-z]{3,}[- ]?|[A-Za-z]{3,}(?:-| \d\d?,? ))\d\d(?: \d|$)"
+    r"(?:[A-Za-z]{3,},? )?(?:\d\d?[-/. ]\d\d?[-/. ]|\d\d?[- ]?[A-Za-z]{3,}[- ]?"
+    r"|[A-Za-z]{3,}(?:-| \d\d?,? ))\d\d(?: \d|$)"
 )
 # Wikidata's numbers for a precision, and the words.
 _YEARS = {"6": 1000, "7": 100, "8": 10, "9": 1, "century": 100, "decade": 10, "year": 1}
@@ -26,7 +27,7 @@ def short_years(column: DraftColumn) -> Mask:
 
 
 def settle_centuries(columns: list[DraftColumn], rows: Ints, report: Report) -> None:
-    """A two-digit year agrees with a whole year in its row; failing that, it lies near its column's others."""
+    """A two-digit year agrees with a whole year in its row, or else lies near its column's others."""
     for column in columns:
         if column.times is None or not (short := short_years(column)).any():
             continue

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from os.path import commonprefix
+from itertools import takewhile
 from pathlib import Path
 
 import numpy as np
@@ -68,8 +68,8 @@ def _stacked(parts: list[Grid], report: Report) -> Grid:
     by_header = [{fold(column.header): column.cells for column in untyped_columns(part)} for part in parts]
     headers = [column.header for column in untyped_columns(parts[0])]
     columns = [Cells.stacked([cells[fold(header)] for cells in by_header]) for header in headers]
-    words = commonprefix([(part.file or part.name).replace("-", " ").split() for part in parts])
-    name = " ".join(words) or parts[0].name
+    words = zip(*((part.file or part.name).replace("-", " ").split() for part in parts), strict=False)
+    name = " ".join(same[0] for same in takewhile(lambda same: len(set(same)) == 1, words)) or parts[0].name
     report.mapping.append(
         f"{', '.join(repr(part.name) for part in parts)} have the same headers, and are one table"
     )

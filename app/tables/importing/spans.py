@@ -24,6 +24,10 @@ _YEARLESS = re.compile(
 )
 _DAYS_OF_MONTH = re.compile(rf"({_DAY}) ?[-–—/&] ?({_DAY})( {MONTH}.*)")
 _MONTH_AND_DAYS = re.compile(rf"({MONTH}\.? )({_DAY}) ?[-–—/&] ?({_DAY})((?:,? \d{{4}})?)")
+_SURE_SIGNS = re.compile(
+    r"\b(?:0\d|1\d|20)\d\d(?!\d)|\d\d?([-/])\d\d?\1\d\d|\d\d\.\d\d\.\d\d"
+    rf"|{MONTH}|\b(?:bce?|ad|ce|century)\b"
+)
 _MAY_BE_TIME = re.compile(rf"\d|{MONTH}")
 
 
@@ -40,6 +44,7 @@ class Style(NamedTuple):
 @lru_cache(maxsize=1 << 14)
 def read_span(text: str, style: Style) -> Span:
     """One date, or two: "2009-2017", "2021 to present", "1998/99". Raises as `read_date` does."""
+    text = text.replace("‑", "-").replace("‐", "-")
     plain = " ".join(text.lower().split())
     try:
         return _span(plain, style)
@@ -76,8 +81,7 @@ def is_surely_date(text: str) -> bool:
     """Whatever its header: 17, 52000 and 12-14 are only numbers."""
     if re.fullmatch(r"[-+]?[\d.]+", text) and text.count(".") < 2:
         return bool(re.fullmatch(r"(0\d|1\d|20)\d\d(\.0)?|(19|20)\d{6}", text)) and is_date(text)
-    marks = rf"\b(?:0\d|1\d|20)\d\d(?!\d)|\d\d?([-/])\d\d?\1\d\d|\d\d\.\d\d\.\d\d|{MONTH}|\b(?:bce?|ad|ce|century)\b"
-    return bool(re.search(marks, _ASIDES.sub("", text[:60].lower()))) and is_date(text)
+    return bool(_SURE_SIGNS.search(_ASIDES.sub("", text[:60].lower()))) and is_date(text)
 
 
 def says_no_date(text: str) -> bool:

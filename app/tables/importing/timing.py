@@ -73,7 +73,15 @@ def _pair(
             is_plain = start.role == "start" and is_named and is_next
             if is_given or is_plain or (start.role != "birth" and forward.sum() >= 0.7 * len(forward)):
                 shared = len({*start.words.split()} & {*end.words.split()} - {"date", "year", "of"})
-                rank = (is_named, start.role == "start", shared, is_next, -end.place, start.place)
+                rank = (
+                    is_named,
+                    start.role == "start",
+                    start.role != "end",
+                    shared,
+                    is_next,
+                    -end.place,
+                    start.place,
+                )
                 ranked.append((rank, start, end))
     return max(ranked, key=lambda pair: pair[0])[1:] if ranked else None
 
@@ -99,7 +107,7 @@ def _likelihood(column: DraftColumn) -> tuple[bool, ...]:
 
 
 def _completed(timing: Timing, columns: list[DraftColumn]) -> Timing:
-    """Joins a date to its year, a year to its month and day, or a day to its times, where they stand apart."""
+    """Joins parts that stand apart: a date and its year, a year and its month, a day and its times."""
     start = timing.start
     if start is None:
         return timing

@@ -1,5 +1,6 @@
 """A file of subjects, relations and objects, as one table for each relation."""
 
+import re
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -19,6 +20,7 @@ from app.tables.importing.timing import Timing
 from app.tables.importing.wide import CHANGES
 from app.tables.table import Kind, Table, Type
 
+_VERB = re.compile(r"^[a-z]|_|^[A-Z]{4,}$|(?i:ed| (?:of|at|for|to|in|by|with|on|from))$")
 ROLES = ("subject", "relation", "object")
 
 
@@ -38,7 +40,12 @@ def find_triple(columns: list[DraftColumn], options: Options) -> Triple | None:
     given = [column for name in options.objects if (column := column_named(name, columns))]
     subject, relation = (column_named(name, columns) for name in (options.subject, options.relation))
     names = [column for column in columns if column.names_things and column.words != "kind"]
-    chosen = relation or headed("relation")
+    chosen = headed("relation")
+    if chosen and not (
+        headed("subject") or headed("object") or given or chosen.cells.share(_VERB.search) > 0.5
+    ):
+        chosen = None  # such as "Laureate, Relation, Category"
+    chosen = relation or chosen
     if not chosen and headed("object") and len(names) == 3:
         # Elsewhere a property is a house, and a type is one more thing to know about the subject.
         chosen = next((column for column in names if column.words in ("property", "type", "label")), None)
@@ -66,7 +73,7 @@ def _reads_as_triple(names: list[DraftColumn]) -> bool:
     phrases = names[1].cells.share(lambda text: " " in text or "_" in text or text.endswith("ed"))
     verbs = lower[1] > 0.5 and max(lower[0], lower[2]) < 0.5 and phrases > 0.5
     is_noun = says(names[1].header, "role|title|job|position|result|status|outcome|type|category|notes?")
-    return not names[1].header or (verbs and not is_noun)
+    return not names[1].header or (verbs and not is_noun and names[2].place == names[0].place + 2)
 
 
 def relation_tables(

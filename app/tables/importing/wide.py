@@ -45,13 +45,9 @@ def wide_table(
     times = stated.filled(kind)
     if thing:
         subject, times = thing, ended_by_next(times, _identities(thing))
-    elif timing.start and not timing.end and says(timing.start.header, r"(took|assumed) office|inaugurat\w+"):
-        if (
-            len(np.unique(times[:, START_FIRST])) == len(times)
-            and sum(says(c.header, "office|position|role|title|state|district") for c in columns) == 1
-        ):
-            times = ended_by_next(times, np.zeros(len(times), np.int32))
-            report.mapping.append("  a succession: each row ends where the next starts")
+    elif timing.start and not timing.end and kind is Kind.STATE and _is_succession(timing.start, columns):
+        times = ended_by_next(times, np.zeros(len(times), np.int32))
+        report.mapping.append("  a succession: each row ends where the next starts")
     names = [column.cells.codes for column in columns if column.type is Type.NAME]
     places = {column.place: number for number, column in enumerate(columns)}
     table = Table(
@@ -174,3 +170,12 @@ def _logs_events(start: DraftColumn, stated: Stated) -> bool:
     """A start to the second, with no end column, is that of a job or a visit."""
     is_timed = np.median(stated.times[:, START_LAST] - stated.times[:, START_FIRST]) < DAY - 1
     return bool(is_timed) and not says(start.header, rf"{CHANGES}|since|from")
+
+
+def _is_succession(start: DraftColumn, columns: list[DraftColumn]) -> bool:
+    """The holders of one office, so that no column says which office."""
+    has_seats = any(
+        says(c.header, "office|position|role|title|state|district") for c in columns if c is not start
+    )
+    is_distinct = len(start.cells.spellings) == len(start.cells.codes)
+    return says(start.header, r"(took|assumed) office|inaugurat\w+") and is_distinct and not has_seats
