@@ -1,4 +1,4 @@
-"""Model directories that the user did not have to build: the demo's, and that of tables served as they are."""
+"""Model directories that the user did not have to build: the demo's, and those of tables served at once."""
 
 import fcntl
 import hashlib

@@ -123,9 +123,7 @@ def _check_kinds(facts: Facts, options: Options) -> None:
         for name in said:
             if fold(name) not in names:
                 tables = [table.name for table in facts.tables[:_MOST_TABLES_SHOWN]]
-                raise InputError(
-                    f"{flag} names {name!r}, which is none of the tables or relations: {tables}."
-                )
+                raise InputError(f"{flag} names {name!r}, which is no table or relation: {tables}.")
 
 
 def _summary(facts: Facts) -> list[str]:

@@ -21,13 +21,20 @@ _BOUND = re.compile(
     r"|(?P<after>after|aft|post|>)|(?P<by>by))(?![a-z])[-. ]*(?P<date>.+)"
 )
 _BETWEEN = re.compile(r"(?:between|bet\.?) (.+) and (.+)")
-_MANY_YEARS = re.compile(r"(\d{3})(?:0'?s|[x?])|(\d\d)(?:xx|\?\?)")
+_MANY_YEARS = re.compile(r"(?:(?:early|mid|late)[- ])?(\d{3})(?:0'?s|[x?])|(\d\d)(?:xx|\?\?)")
 _CENTURY = re.compile(r"(\d\d?)(?:st|nd|rd|th)[- ]c(?:entury|\.)?( bce?)?")
 _QUARTER = re.compile(r"q(?P<a>[1-4])[- /]?(?P<b>\d{4})|(?P<c>\d{4})[- /]?q(?P<d>[1-4])")
 _DUAL_YEAR = re.compile(r"(\d\d? (?:jan|feb|mar)[a-z]* |(?:jan|feb|mar)[a-z]* \d\d?, )(1[0-7]\d\d)/(\d{1,4})")
 _UNSAID_PARTS = re.compile(r"(?<=\d{4})(?:-(?:00|xx)){1,2}$|(?<=\d{4}-\d\d)-(?:00|xx)$")
-_NO_END = Period.of(2999).first  # databases write 2999, 4712 or 9999 for "no end"
-_LAST_DAYS = (Period.of(2099, 12, 31), Period.of(2199, 12, 31))
+# What databases write for "no end".
+_FAR_FUTURE = Period.of(2999).first
+_STAND_INS = (
+    Period.of(2099, 12, 31),
+    Period.of(2199, 12, 31),
+    Period.of(2999),
+    Period.of(9999),
+    Period.of(9999, 12),
+)
 _MONTHS_ABOUT = {Precision.YEAR: 60, Precision.MONTH: 1}
 
 
@@ -45,7 +52,7 @@ def read_cell(text: str, day_first: bool | None = None, zone: str | None = None)
         return UNKNOWN
     clocked = split_clock(plain) if len(plain) < 100 else None
     period = _period(clocked.day if clocked else plain, day_first)
-    if period.first >= _NO_END or period in _LAST_DAYS:
+    if period in _STAND_INS or (period.first >= _FAR_FUTURE and period.precision is Precision.DAY):
         return ONGOING
     if clocked is None or period.precision is not Precision.DAY:
         return period

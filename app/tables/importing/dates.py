@@ -58,8 +58,8 @@ def read_times(column: DraftColumn, style: Style, rows: Ints, report: Report) ->
         start = start or UNKNOWN
         bounds.append((*(UNKNOWN if start == ONGOING else start), *(end or start)))
     column.times = cells.spread(bounds, UNDATED, np.int64)
-    if column.yearless:
-        _run_on(column.times)
+    if column.yearless:  # "28 December to 3 January"
+        shift_years(column.times[:, 2:], (column.times[:, 3] < column.times[:, 0]).astype(np.int64))
     if empty:
         column.cells = cells.respelled(lambda text: None if text in empty else text)
     findings: dict[str, Callable[[str], object]] = {
@@ -99,13 +99,11 @@ def shift_years(times: Longs, years: Longs) -> None:
     moved = np.flatnonzero(years)
     if len(moved):
         cases, places = np.unique(np.c_[times[moved], years[moved]], axis=0, return_inverse=True)
-        shifted = [
-            [_shifted(bound, n % 2, case[-1]) for n, bound in enumerate(case[:-1])] for case in cases.tolist()
-        ]
+        shifted = [[_shifted(bound, case[-1]) for bound in case[:-1]] for case in cases.tolist()]
         times[moved] = np.array(shifted)[places]
 
 
-def _shifted(second: int, is_last: int, years: int) -> int:
+def _shifted(second: int, years: int) -> int:
     return second if abs(second) == FOREVER else months_later(second, 12 * years)
 
 
@@ -118,7 +116,7 @@ def _are_seasons(column: DraftColumn) -> bool:
     return any(last > 12 for _, last in pairs) or (follow and len(pairs) > 1) or is_promised
 
 
-def _run_on(times: Longs) -> None:
+def run_on(times: Longs) -> None:
     """In a list in the order of time, the January after a December is in the next year."""
     rows = np.flatnonzero(known(times) & (years_of(times[:, 0]) == NO_YEAR))
     steps = np.diff(times[rows, 0])
@@ -127,4 +125,3 @@ def _run_on(times: Longs) -> None:
         later = np.zeros(len(times), np.int64)
         later[rows[1:]] = turns.cumsum()
         shift_years(times, later)
-    shift_years(times[:, 2:], (times[:, 3] < times[:, 0]).astype(np.int64))

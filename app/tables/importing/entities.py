@@ -81,7 +81,7 @@ def _add_labels(labels: dict[str, str], column: DraftColumn) -> None:
         column.ids.codes[filled].astype(np.int64) * width + column.cells.codes[filled]
     ).tolist():
         id, text = column.ids.spellings[pair // width], column.cells.spellings[pair % width]
-        label = text if text.isprintable() else tidy(text)
+        label = text if text == id or text.isprintable() else tidy(text)
         if labels.get(id, id) == id:
             labels[id] = label
         elif label != id and fold(labels[id]) != fold(label):

@@ -1,14 +1,16 @@
 """Any file as sheets of text."""
 
+import codecs
 import gzip
 import io
 import re
 import zipfile
 import zlib
 from dataclasses import replace
+from itertools import islice
 from pathlib import Path
 
-import charset_normalizer
+import chardet
 import fastexcel
 import polars as pl
 
@@ -23,10 +25,10 @@ from app.tables.importing.separated import read_separated
 from app.tables.importing.workbooks import read_workbook
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-# In order of preference where the bytes fit several equally well.
+# Without Windows-1250, for which the detector takes short files of Western names.
 _ENCODINGS = [
-    *("utf_8", "utf_16", "utf_32", "cp1252", "cp1250", "cp1251", "mac_roman"),
-    *("cp932", "gb18030", "big5", "cp949"),
+    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *("cp1252", "cp1251", "mac_roman", "cp932", "gb18030", "big5", "cp949"),
 ]
 
 
@@ -67,20 +69,21 @@ def read_bytes(path: Path) -> bytes:
 
 def as_text(data: bytes, path: Path, encoding: str | None, report: Report) -> io.TextIOWrapper:
     check_size(path, rows=data.count(b"\n") - 1)
-    match = charset_normalizer.from_bytes(
-        data, cp_isolation=[encoding] if encoding else _ENCODINGS, threshold=100
-    ).best()
-    if match is None:
+    name = encoding or chardet.detect(data, max_bytes=MOST_BYTES, include_encodings=_ENCODINGS)["encoding"]
+    try:
+        text = data.decode(name or "utf-8")
+    except (UnicodeError, LookupError) as error:
         raise InputError(
-            f"{path} is not text in {encoding or 'a usual encoding'}. "
+            f"{path} is not text in {name or 'a usual encoding'}. "
             "Name its encoding with --encoding, or save it as UTF-8."
-        )
-    codec = "utf_8_sig" if match.encoding == "utf_8" else match.encoding
-    if match.encoding != "utf_8":
-        words = dict.fromkeys(re.findall(r"\w*[^\0-\x7f]\w*", str(match)[:100_000]))
-        sample = f", giving {', '.join(word[:30] for word in list(words)[:5])}" * bool(words)
-        report.mapping.append(f"{path.name}: read as {match.encoding}{sample} (--encoding names another)")
-    return io.TextIOWrapper(io.BytesIO(data), codec, newline="")
+        ) from error
+    codec = codecs.lookup(name or "utf-8").name
+    if not codec.startswith("utf-8"):
+        words = islice(re.finditer(r"\w{0,20}[^\0-\x7f]\w{0,20}", text[:100_000]), 100)
+        sample = ", ".join([*dict.fromkeys(word[0] for word in words)][:5])
+        shown = f", giving {sample}" * bool(sample)
+        report.mapping.append(f"{path.name}: read as {codec}{shown} (--encoding names another)")
+    return io.TextIOWrapper(io.BytesIO(data), "utf-8-sig" if codec == "utf-8" else codec, newline="")
 
 
 def _parquet(data: bytes, path: Path, report: Report) -> Grid:

@@ -56,7 +56,7 @@ def without_summaries(grid: Grid, report: Report) -> Grid:
     report.add("The header again, left out", grid.rows[repeats], grid.lines(repeats))
     totals = np.zeros(len(grid.rows), bool)
     labelled = np.any([totals, *(column.where(_TOTAL.fullmatch) for column in grid.columns[:3])], axis=0)
-    if labelled.any() and labelled.mean() <= 0.5:
+    if labelled.any() and labelled.mean() < 0.7:
         dated = [column.share(is_surely_date) >= 0.5 for column in grid.columns]
         for row, texts in zip(np.flatnonzero(labelled).tolist(), grid.texts(labelled), strict=True):
             totals[row] = _is_total(texts, dated, is_last=row == len(totals) - 1)
@@ -78,35 +78,26 @@ def _is_total(texts: tuple[str, ...], dated: list[bool], is_last: bool) -> bool:
 
 
 def _find_header(rows: dict[int, tuple[str, ...]]) -> int:
-    """The row before the facts that looks most like names of columns; 0 if the facts start at once."""
+    """The first of the widest rows before the facts; 0 if the facts start at once."""
     filled = {row: {n: cell for n, cell in enumerate(cells) if cell} for row, cells in rows.items()}
     widest = max((len(cells) for cells in filled.values()), default=0)
-    best, best_score = 0, (0, 0)
+    best, best_width, is_named = 0, 0, False
     for row, cells in filled.items():
-        distinct = len(set(cells.values()))  # a merged title fills its row with one text
+        width = (
+            len(cells) if len(set(cells.values())) > 1 else 1
+        )  # a merged title fills its row with one text
+        has_roles = any(map(role_of, cells.values()))
         dated = {n for n, cell in cells.items() if is_surely_date(cell)}
         below = [other for number, other in filled.items() if number > row][:5]
-        # In "Country, 2019, 2020" the years name columns of amounts.
-        if len(below) > 1 and len(dated) > 1:
-            dated = {n for n in dated if any(n in c and is_surely_date(c[n]) for c in below)}
-        has_values = dated or sum(bool(_AMOUNT.fullmatch(cell)) for cell in cells.values()) > 0 < best
-        if has_values and distinct >= max(widest - 1, min(widest, 3)):
-            if best and best_score[0] == 0 and not dated <= filled[best].keys():
-                return 0  # that was a title, or a fact without dates
+        if below and not best and (has_roles or len(dated) > 1):
+            # In "Country, 2019, 2020" the years name columns of amounts.
+            dated = {n for n in dated if any(is_surely_date(other.get(n, "")) for other in below)}
+        has_values = dated or (best and any(map(_AMOUNT.fullmatch, cells.values())))
+        if has_values and width >= max(widest - 1, min(widest, 3)):
+            # Else that was a title, or a fact without dates.
+            return best if is_named or (best and dated <= filled[best].keys()) else 0
+        if not dated and width >= max(min(widest, 2), widest / 2) and width > best_width:
+            best, best_width, is_named = row, width, has_roles
+        if is_named and (best_width >= max(widest - 1, 3) or dated):
             break
-        if (
-            best
-            and len(set(filled[best].values())) >= max(widest - 1, 3)
-            and not best_score[0] == 0 < len(dated)
-        ):
-            break
-        if dated and best_score[0] > 1:
-            break
-        score = len({role_of(cell) for cell in cells.values()} - {None}), distinct
-        if (
-            not dated
-            and distinct >= max(min(widest, 2), widest / 2)
-            and (score[1] > best_score[1] or not best)
-        ):
-            best, best_score = row, score
     return best

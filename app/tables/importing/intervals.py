@@ -15,6 +15,7 @@ from app.tables.table import Ints, Kind, Longs
 from app.tables.time import DAY, END_FIRST, END_LAST, FOREVER, ONGOING, START_FIRST, START_LAST, Period
 
 _SEASON = 732 * DAY  # "1998/99" dates a title as a single year would
+_MEETING = 32 * DAY  # as does "5-7 March" a tournament
 _MOST_COMPARED = 20_000
 
 
@@ -33,7 +34,9 @@ class Stated:
         dated = known(self.times)
         is_point = (self.times[:, :2] == self.times[:, 2:]).all(axis=1)
         if self.is_date:
-            is_point |= self.times[:, END_LAST] - self.times[:, START_FIRST] < _SEASON
+            length = self.times[:, END_LAST] - self.times[:, START_FIRST]
+            in_years = self.times[:, START_LAST] - self.times[:, START_FIRST] > 360 * DAY
+            is_point |= length < np.where(in_years, _SEASON, _MEETING)
         ended = dated & ~self.is_open
         spans = ended & ~is_point & (self.times[:, END_FIRST] > -FOREVER)
         return infer_kind(

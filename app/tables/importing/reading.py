@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from app.errors import InputError
 from app.tables.importing.column_types import blank_missing, settle_type
-from app.tables.importing.dates import known, read_times
+from app.tables.importing.dates import known, read_times, run_on
 from app.tables.importing.day_order import day_order
 from app.tables.importing.drafts import DraftColumn, DraftTable, column_named
 from app.tables.importing.grid import Grid
@@ -41,6 +41,9 @@ def read_grid(grid: Grid, options: Options, report: Report, may_ask: bool) -> li
     settle_centuries(times, grid.rows, report)
     apply_precisions(columns, report)
     timing = choose_timing(columns, options)
+    for column in times:
+        if column.yearless and column.times is not None:
+            run_on(column.times)
     if may_ask:
         for column in said_times:
             _check_readable(column, grid)

@@ -13,7 +13,7 @@ from app.tables.importing.options import Options
 from app.tables.importing.roles import says
 from app.tables.importing.spans import Style
 from app.tables.table import Longs, Type
-from app.tables.time import DAY, NO_YEAR, Period
+from app.tables.time import DAY, FOREVER, NO_YEAR, Period
 
 # An end of one of these is not the end of the row, unless the start is of the same.
 _SIDELINES = r"probation|warranty|trial|visa|passport|licen[cs]e|notice|planned|expected|scheduled|due"
@@ -32,7 +32,7 @@ def choose_timing(columns: list[DraftColumn], options: Options) -> Timing:
     if date:
         return _completed(Timing(date, is_date=True), columns)
     times = [column for column in columns if column.times is not None]
-    filled = [column for column in times if known(_times(column)).any()]
+    filled = [column for column in times if (abs(_times(column)) < FOREVER).any()]
     pair = _pair([start] if start else filled, [end] if end else times, is_given=bool(end))
     if pair or start or end:
         return _completed(Timing(*(pair or (start, end))), columns)
@@ -72,7 +72,7 @@ def _pair(
             forward = _times(start)[both, 0] <= _times(end)[both, 3]
             is_plain = start.role == "start" and is_named and is_next
             if is_given or is_plain or (start.role != "birth" and forward.sum() >= 0.7 * len(forward)):
-                shared = len({*start.words.split()} & {*end.words.split()} - {"date", "year", "of"})
+                shared = -len(({*start.words.split()} ^ {*end.words.split()}) - {"date", "year", "of"})
                 rank = (
                     is_named,
                     start.role == "start",
@@ -94,7 +94,7 @@ def _life(times: list[DraftColumn]) -> tuple[DraftColumn, DraftColumn] | None:
 def _likelihood(column: DraftColumn) -> tuple[bool, ...]:
     """Of columns that tie, the first is taken."""
     times = _times(column)
-    dated = known(times)
+    dated = (abs(times) < FOREVER).any(axis=1)
     return (
         column.role not in ("birth", "death"),
         not says(column.header, rf"last|next|updated|modified|{_SIDELINES}"),
@@ -146,9 +146,9 @@ def _give_years(column: DraftColumn, year: DraftColumn) -> None:
     """In a season such as 2003/04, the months from July are in the first year."""
     times, years = _times(column), _times(year)
     written = years_of(times[:, 0])
-    is_spring = times[:, 0] - np.where(written > NO_YEAR, 365 * DAY, 0) < Period.of(NO_YEAR, 7).first
+    is_spring = times[:, 0] < Period.of(NO_YEAR, 7).first
     wanted = years_of(np.where(is_spring & (years[:, 3] - years[:, 0] < 732 * DAY), years[:, 2], years[:, 0]))
-    is_open = known(times) & (written <= NO_YEAR + 1)
+    is_open = known(times) & (written == NO_YEAR)
     is_year = known(years) & (years[:, 1] - years[:, 0] < 367 * DAY)
     shift_years(times, (wanted - written) * (is_open & is_year))
     times[is_open & ~is_year] = years[is_open & ~is_year]

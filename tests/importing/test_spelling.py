@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from app.tables.spelling import AmbiguousDate, read_date
+from app.tables.time import DAY
 
 SPELLINGS = {
     "1995-03-03": [
@@ -53,5 +54,5 @@ def test_no_such_day_is_refused_rather_than_rolled_over(text):
 
 @given(st.dates())
 def test_any_day_reads_back(day):
-    assert read_date(day.isoformat()).first == day.toordinal()
-    assert read_date(f"{day.day} {day:%B} {day.year:04d}").first == day.toordinal()
+    assert read_date(day.isoformat()).first == day.toordinal() * DAY
+    assert read_date(f"{day.day} {day:%B} {day.year:04d}").first == day.toordinal() * DAY

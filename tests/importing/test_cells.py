@@ -1,0 +1,108 @@
+import math
+
+import pytest
+
+from app.tables.building import facts_from_grids
+from app.tables.table import Type
+from tests.importing.views import cells
+
+
+def one_column(header, texts):
+    return facts_from_grids({"t": [[header, "Row"], *([text, "r"] for text in texts)]})
+
+
+@pytest.mark.parametrize(
+    ("header", "texts", "type_", "numbers", "unit"),
+    [
+        ("Cost", ["$1,200.50", "($30.00)", "$7"], Type.NUMBER, [1200.5, -30, 7], "$"),
+        ("Preis", ["1.200,50 €", "3,5 €"], Type.NUMBER, [1200.5, 3.5], "€"),
+        ("Weight (kg)", ["81.6", "70"], Type.NUMBER, [81.6, 70], "kg"),
+        ("Points", ["1987", "2004"], Type.NUMBER, [1987, 2004], None),
+        ("Years in post", ["18", "7"], Type.NUMBER, [18, 7], None),
+        ("Place", ["3rd", "11th"], Type.NAME, [3, 11], None),
+        ("Time", ["1:45.3", "2:01:00"], Type.NAME, [105.3, 7260], None),
+        ("Result", ["W 24-14", "L 3-7"], Type.NAME, [24, 3], None),
+        ("Viewers", ["2.5 million", "1,200 (est.)"], Type.NAME, [2.5e6, 1200], None),
+        ("Fee", ["$5", "€6"], Type.NAME, [5, 6], None),
+        ("Version", ["4.10", "18.04"], Type.NAME, None, None),
+        ("Order ID", ["2001", "2002"], Type.NAME, None, None),
+        ("Tag", ["LT-0101", "SP26-3300"], Type.NAME, None, None),
+        ("Branch", ["00123", "04410"], Type.NAME, None, None),
+        ("Remote", ["Yes", "no"], Type.FLAG, [1, 0], None),
+        ("Year", ["1987", "2004"], Type.TIME, None, None),
+        ("Notes", ["Left early", "3 warnings"], Type.TEXT, None, None),
+    ],
+)
+def test_a_column_is_typed_by_its_cells_and_header(header, texts, type_, numbers, unit):
+    facts = one_column(header, texts)
+    column = facts.tables[0].columns[0]
+    assert (column.type, column.unit, cells(facts, header)) == (type_, unit, texts)
+    assert (None if column.numbers is None else column.numbers.tolist()) == numbers
+
+
+@pytest.mark.parametrize("missing", ["NA", "NULL", "-", "#REF!", "#SPILL!", "n/a"])
+def test_a_stand_in_for_no_value_is_blank(missing):
+    assert cells(one_column("Team", ["Otters", missing]), "Team") == ["Otters", None]
+    amounts = one_column("Pay", ["10", missing]).tables[0].columns[0]
+    assert amounts.type is Type.NUMBER and math.isnan(amounts.numbers[1])
+
+
+def test_namibia_is_a_country():
+    assert cells(one_column("Country", ["ZA", "NA"]), "Country") == ["ZA", "NA"]
+
+
+@pytest.mark.parametrize(
+    ("texts", "lists"),
+    [
+        (["Ada King; Bo Li", "Cy Orr"], {"Ada King; Bo Li": ["Ada King", "Bo Li"]}),
+        (["Ada King and Bo Li", "Bo Li"], {"Ada King and Bo Li": ["Ada King", "Bo Li"]}),
+        (["Red, Blue", "Red", "Blue"], {"Red, Blue": ["Red", "Blue"]}),
+        (["Armstrong, Neil A.", "Collins, Michael", "Van Hoften, James Douglas"], {}),
+        (["Trinidad and Tobago", "Peru"], {}),
+        (["Bo Li, Jr.", "Bo Li"], {}),
+        (["Minister of Trade & Heavy Industry", "Minister of Trade"], {}),
+    ],
+)
+def test_a_cell_may_list_names(texts, lists):
+    facts = one_column("Holder", texts)
+    assert {facts.labels[k]: [facts.labels[m] for m in v] for k, v in facts.members.items()} == lists
+
+
+def test_ids_of_people_keep_namesakes_apart_and_ids_of_rows_do_not(read):
+    rows = "7,Jo Park,Sales\n8,Jo Park,Legal\n9,Al Ray,Legal\n"
+    facts, report = read("Staff No,Name,Team\n" + rows)
+    assert [facts.entity_ids[e] for e in facts.entities_labelled("Jo Park")] == ["Jo Park (7)", "Jo Park (8)"]
+    assert (cells(facts, "Staff No"), facts.tables[0].subject) == (["7", "8", "9"], 1)
+    assert report.rows("Namesakes") == [2, 3]
+    assert len(read("Order ID,Name,Team\n" + rows)[0].entities_labelled("Jo Park")) == 1
+
+
+def test_a_first_and_a_last_name_also_make_a_whole_one(read):
+    facts, _ = read("First name,Last name,Role\nAda,King,CTO\n")
+    table = facts.tables[0]
+    assert (cells(facts, "Name"), table.columns[table.subject].name, len(table.columns)) == (
+        ["Ada King"],
+        "Name",
+        4,
+    )
+
+
+def test_totals_are_left_out_but_not_a_firm_of_that_name(read):
+    facts, report = read(
+        "Firm,Deal,Year,Sum\nTotal,Gas,2001,5\nSubtotal,Gas,,5\nAcme,Oil,2002,6\nBolt,Oil,2002,1\nGrand total,,,12\n"
+    )
+    assert (cells(facts, "Firm"), report.rows("Totals")) == (["Total", "Acme", "Bolt"], [3, 6])
+
+
+def test_a_wide_row_keeps_its_id_when_it_moves_and_twins_are_both_kept():
+    header, one, other = ["Buyer", "Qty"], ["Ada", "2"], ["Bo", "3"]
+    first = facts_from_grids({"a": [header, one, other, other]}).tables[0].keys.tolist()
+    moved = facts_from_grids({"b": [row[::-1] for row in (header, other, one)]}).tables[0].keys.tolist()
+    assert len(set(first)) == 3 and moved == first[1::-1]
+
+
+def test_aliases_name_columns_and_tables():
+    table = facts_from_grids(
+        {"pay": [["Name", "Gross"], ["Ada", "2"]]}, [("gross", "wage"), ("Pay", "payroll")]
+    ).tables[0]
+    assert (table.synonyms, table.columns[1].synonyms) == (("payroll",), ("wage",))

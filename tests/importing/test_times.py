@@ -1,0 +1,168 @@
+from dataclasses import replace
+
+import pytest
+
+from app.errors import InputError
+from app.tables.building import facts_from_grids
+from app.tables.change_log import with_ends_filled
+from app.tables.date_cells import cells_of, read_cell
+from app.tables.table import Kind
+from app.tables.time import ONGOING, Interval
+from tests.importing.views import HEADER, intervals
+
+
+@pytest.mark.parametrize(
+    ("text", "start", "end"),
+    [
+        ("1999–2004", "1999", "2004"),
+        ("2004 to present", "2004", "on"),
+        ("1998/99", "1998", "1999"),
+        ("5–7 March 2001", "2001-03-05", "2001-03-07"),
+        ("Feb 27 – Mar 2, 2001", "2001-02-27", "2001-03-02"),
+        ("12 May 1950 (aged 61)[3]", "1950-05-12", "1950-05-12"),
+        ("c. 1450", "1445/1455", "1445/1455"),
+        ("ABT 1850", "1845/1855", "1845/1855"),
+        ("before 1200", "../1199", "../1199"),
+        ("AFT 3 MAR 1850", "1850-03-04/..", "1850-03-04/.."),
+        ("BET 1840 AND 1850", "1840/1850", "1840/1850"),
+        ("11 Feb 1731/32", "1732-02-11", "1732-02-11"),
+        ("197X", "1970/1979", "1970/1979"),
+        ("late 1880s", "1880/1889", "1880/1889"),
+        ("../1961", "?", "1961"),
+        ("1974?/1988-04", "1974", "1988-04"),
+        ("+1883-00-00T00:00:00Z", "1883", "1883"),
+        ("-400", "-0400", "-0400"),
+        ("Q2 2021", "2021-04/2021-06", "2021-04/2021-06"),
+        ("3/13/2023 4:05 PM", "2023-03-13T16:05:00", "2023-03-13T16:05:00"),
+    ],
+)
+def test_one_cell_is_a_date_a_range_or_bounds(text, start, end):
+    assert intervals(facts_from_grids({"t": [["Name", "Date"], ["Ada", text]]}).tables[0]) == [(start, end)]
+
+
+@pytest.mark.parametrize("text", ["c. 1450", "before 1200", "after May 1200", "2001-02-03 04:05:06"])
+def test_bounds_are_written_so_that_they_read_back(text):
+    period = read_cell(text)
+    assert read_cell(cells_of(Interval(period, ONGOING), Kind.STATE)[0]) == period
+
+
+@pytest.mark.parametrize("text", ["9999-12-31 23:59:59", "31-Dec-4712", "9999", "infinity", "2099-12-31"])
+def test_a_far_future_stand_in_is_no_end(text):
+    assert read_cell(text) == ONGOING
+
+
+@pytest.mark.parametrize(
+    ("table", "expected"),
+    [
+        ("Name,Born,Hired,Last review\nAda,1980,2010,2020", [("2010", "on")]),
+        ("Name,Hire date,Probation end\nAda,2010-01-04,2010-07-04", [("2010-01-04", "on")]),
+        ("Name,Born,Died\nAda,1815,1852", [("1815", "1852")]),
+        ("Name,created,release,eol,eol-paid\nA,2003,2004,2006,2009", [("2004", "2006")]),
+        ("Van,Checked out,Returned\nA,2003-01-02,2003-01-05", [("2003-01-02", "2003-01-05")]),
+        ("Name,Von,Bis\nAda,2001,2004", [("2001", "2004")]),
+        ("Name,year,date\nMill,1906,9/24/06", [("1906-09-24", "1906-09-24")]),
+        ("Player,From,Date\nAda,Ajax,1 Sep 2013", [("2013-09-01", "2013-09-01")]),
+        ("Year,Month,Day,Firm\n2007,6,29,Acme", [("2007-06-29", "2007-06-29")]),
+        ("Year,Month,Firm\n2007,June,Acme", [("2007-06", "2007-06")]),
+        ("Season,Date,Foe\n2003/04,5 Sep,A\n2003/04,29 Feb,B", [("2003-09-05",) * 2, ("2004-02-29",) * 2]),
+        ("Date,Foe\nDecember 28,A\nJanuary 4,B", [("0004-12-28",) * 2, ("0005-01-04",) * 2]),
+        ("Name,Date,Start,End\nAda,2024-03-01,22:00,06:00", [("2024-03-01T22:00:00", "2024-03-02T06:00:00")]),
+        (
+            "Name,From,To\nA,2024-03-01 00:00,2024-03-01 08:00",
+            [("2024-03-01T00:00:00", "2024-03-01T08:00:00")],
+        ),
+        ("Name,start,startPrecision\nAda,1902-01-01T00:00:00Z,9", [("1902", "on")]),
+        ("Tenant,Lease start,Lease end\nA,1/15/21,1/14/41", [("2021-01-15", "2041-01-14")]),
+        ("Name,DOB\nAda,1/15/28\nBo,1/15/31\nCy,1/15/35", [(f"19{y}-01-15",) * 2 for y in (28, 31, 35)]),
+        ("Name,From,To\nAda,2001,#REF!", [("2001", "?")]),
+        ("Mayor,Took office\nAda,1990\nBo,1994", [("1990", "1994"), ("1994", "on")]),
+        ("Name,Role\nAda,Chair", [("?", "?")]),
+    ],
+)
+def test_the_rows_time_comes_from_headers_and_values(read, table, expected):
+    assert intervals(read(table)[0].tables[0]) == expected
+
+
+def test_of_several_starts_the_likeliest_is_taken_and_a_flag_names_another(read):
+    table = "Role,Holder,Start,Contract start,End\nChair,Ada,2001,2000,2003\n"
+    facts, report = read(table)
+    assert intervals(facts.tables[0]) == [("2001", "2003")]
+    assert "'Start': time, the row's start" in report.text()
+    facts, _ = read(table, start="contract START", subject="2")
+    assert (intervals(facts.tables[0]), facts.tables[0].subject) == ([("2000", "2003")], 1)
+
+
+def test_seasons_are_events_and_terms_are_states(read):
+    seasons = read("Season,Champion\n2010-11,Ajax\n2011-12,PSV")[0].tables[0]
+    assert (seasons.kind, intervals(seasons)) == (Kind.EVENT, [("2010", "2011"), ("2011", "2012")])
+    assert read("CEO,Tenure\nAda,1999–2004\nBo,2004–")[0].tables[0].kind is Kind.STATE
+
+
+def test_day_or_month_first_is_asked_for_when_the_file_does_not_settle_it(read):
+    table = HEADER + "Ada,r,X,03/04/2012,\n"
+    with pytest.raises(InputError, match=r"'03/04/2012' in row 2.*--day-first or --month-first"):
+        read(table)
+    with pytest.raises(InputError, match=r"'13/04/2012' in row 3 has the day first and '04/14/2012'"):
+        read(table + "Bo,r,X,13/04/2012,04/14/2012\n")
+    starts = [intervals(read(table, day_first=first)[0].tables[0])[0][0] for first in (True, False)]
+    assert starts == ["2012-04-03", "2012-03-04"]
+    assert intervals(facts_from_grids({"t": [["Date"], ["03/04/2012"]]}).tables[0])[0][0] == "2012-03-04"
+    assert intervals(read("Name,Date\nAda,Tue 03/04/2012")[0].tables[0])[0][0] == "2012-04-03"
+
+
+@pytest.mark.parametrize(
+    ("ends", "given", "zone", "expected"),
+    [
+        (("08:00+02:00", "09:00+02:00"), None, "+02:00", ("08:00", "09:00")),
+        (("08:00+02:00", "09:00 EST"), None, "UTC", ("06:00", "14:00")),
+        (("08:00Z", "12:00"), "Europe/Paris", "Europe/Paris", ("10:00", "12:00")),
+        (("08:00", "09:00"), None, None, ("08:00", "09:00")),
+    ],
+)
+def test_times_are_converted_to_the_models_zone(read, ends, given, zone, expected):
+    facts, _ = read("Name,From,To\nAda," + ",".join(f"2024-07-01 {end}" for end in ends), time_zone=given)
+    assert (facts.zone, intervals(facts.tables[0])) == (zone, [tuple(f"2024-07-01T{t}:00" for t in expected)])
+
+
+def test_an_unknown_zone_is_refused(read):
+    with pytest.raises(InputError, match="--time-zone: 'Mars/Olympus'"):
+        read("Name,Year\nAda,2001", time_zone="Mars/Olympus")
+
+
+@pytest.mark.parametrize(
+    ("rows", "included"),
+    [
+        ("A,2001-03-04,2003-07-10\nB,2003-07-11,", True),
+        ("A,2001-01-01,2010-12-31", True),
+        ("A,2001-03-04,2003-07-10\nB,2003-07-10,", False),
+        ("A,2001-03-04,2003-07-10", False),
+    ],
+)
+def test_the_table_shows_whether_an_end_day_is_included(read, rows, included):
+    assert read("Name,From,To\n" + rows)[0].tables[0].end_included is included
+
+
+@pytest.mark.parametrize("header", ["Item,Shelf,Effective date", "Item,Shelf,Since", "Item,Price,Date"])
+def test_in_a_change_log_the_next_row_ends_the_last(read, header):
+    facts, report = read(f"{header}\nTea,5,2022-01-03\nJam,4,2021-01-04\nTea,3,2020-01-02\n")
+    table = facts.tables[0]
+    assert intervals(table) == [("2022-01-03", "on"), ("2021-01-04", "on"), ("2020-01-02", "2022-01-03")]
+    assert "a change log" in report.text()
+    assert intervals(with_ends_filled(replace(table, removed=frozenset({0}))))[2] == ("2020-01-02", "on")
+
+
+def test_a_change_log_of_office_holders_goes_by_the_firm(read):
+    table = read("CEO,Firm,Since\nAda,Acme,2001\nBo,Acme,2005\nCy,Bolt,2003")[0].tables[0]
+    assert intervals(table) == [("2001", "2005"), ("2005", "on"), ("2003", "on")]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "Item,Buyer,Date\nTea,A,2020-01-02\nTea,B,2022-01-03",
+        "Job,Host,Started\nSync,A,2020-01-02 03:04\nSync,B,2020-01-02 05:06",
+    ],
+)
+def test_in_an_event_log_rows_are_points(read, table):
+    table = read(table)[0].tables[0]
+    assert (table.kind, table.is_change_log, table.has_spans) == (Kind.EVENT, False, False)
