@@ -99,14 +99,18 @@ class Pipeline:
         linked = [self._linked(query) for query in queries]
         questions = [question for question in linked if isinstance(question, Question)]
         clock.lap("link_and_mask")
-        names = (mention.candidates[0] for q in questions for mention in q.mentions if mention.candidates)
-        around = self._neighbourhoods.around(self.facts, [e for name in names for e in name.entities[:_MOST_FETCHED]])
-        scenes = [Scene(question, self.vocabulary.catalogue, around) for question in questions]
+        around = self._neighbourhoods.around_each(self.facts, [_likeliest_entities(q) for q in questions])
+        scenes = [
+            Scene(q, self.vocabulary.catalogue, rows) for q, rows in zip(questions, around, strict=True)
+        ]
         clock.lap("neighbourhood")
         scored = zip(scenes, score_parts(scenes, self._runtime), strict=True)
         clock.lap("encode")
         weights = self._runtime.weights
-        verdicts = [q if isinstance(q, NotUnderstood) else verdict_on(*next(scored), weights, self.card) for q in linked]
+        verdicts = [
+            q if isinstance(q, NotUnderstood) else verdict_on(*next(scored), weights, self.card)
+            for q in linked
+        ]
         clock.lap("read_facts")
         return verdicts
 
@@ -145,3 +149,8 @@ class Pipeline:
 
     def examples(self) -> list[str]:
         return browsing.example_questions(self.facts, self.answer)
+
+
+def _likeliest_entities(question: Question) -> list[int]:
+    names = (mention.candidates[0] for mention in question.mentions if mention.candidates)
+    return [entity for name in names for entity in name.entities[:_MOST_FETCHED]]

@@ -52,7 +52,6 @@ class Settings(BaseSettings):
     max_body_bytes: int = Field(default=4_000_000, ge=1, description="Bytes in a request body.")
     max_batch: int = Field(default=1000, ge=1, description="Questions or facts in one request.")
     max_queue: int = Field(default=512, ge=1, description="Requests that may wait in one worker.")
-    max_subgraph: int = Field(default=200_000, ge=1, description="Edges per entity beyond the first hop.")
 
     def __init__(self, **values: Any) -> None:
         try:

@@ -1,15 +1,15 @@
 """The manual's example questions give what it says, and its links lead somewhere."""
 
 import re
+from datetime import date
 from pathlib import Path
 
 import pytest
 
-from app.pipeline import Pipeline
 from app.answering.query import Query
-from app.tables.building import Options, read_graph
-from app.tables.time import Period
+from app.pipeline import Pipeline
 from app.settings import SHIPPED, Settings
+from app.tables.building import Options, read_facts
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -21,13 +21,13 @@ EXAMPLES = [
 
 @pytest.fixture(scope="module")
 def demo():
-    graph, _ = read_graph(SHIPPED / "demo" / "facts.csv", Options(aliases=SHIPPED / "demo" / "aliases.csv"))
-    return Pipeline(graph, Settings())
+    facts, _ = read_facts(SHIPPED / "demo" / "facts.csv", Options(aliases=SHIPPED / "demo" / "aliases.csv"))
+    return Pipeline(facts, Settings())
 
 
 @pytest.mark.parametrize(("question", "shown"), EXAMPLES)
 def test_an_example_question_gives_what_the_manual_shows(demo, question, shown):
-    (reply,) = demo.answer([Query(question, Period.of(2025).first)])
+    (reply,) = demo.answer([Query(question, date(2025, 1, 1))])
     assert ("; ".join(answer["value"] for answer in reply["answers"]) or reply["status"]) == shown
 
 

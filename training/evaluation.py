@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
-from app.pipeline import Pipeline
 from app.answering.query import MIN_CONFIDENCE, FixedMention, Query, now, read_moment
 from app.errors import InputError
-from app.tables.building import Options, build
+from app.pipeline import Pipeline
 from app.settings import Settings
+from app.tables.building import Options, build
 from training.questions import LabelledQuestion, read_questions
 
 Mode = Literal["auto", "embedding"]
@@ -29,7 +29,10 @@ class Mark(NamedTuple):
 
 
 def query_of(
-    question: LabelledQuestion, mode: Mode = "auto", entities_given: bool = False, min_confidence: float = MIN_CONFIDENCE
+    question: LabelledQuestion,
+    mode: Mode = "auto",
+    entities_given: bool = False,
+    min_confidence: float = MIN_CONFIDENCE,
 ) -> Query:
     try:
         as_of = read_moment(question.as_of) if question.as_of else now()

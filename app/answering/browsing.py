@@ -29,7 +29,11 @@ def described(facts: Facts, entity: int) -> dict[str, str]:
         fact = describe_fact(facts, Row(commonest // LINKS_PER_TABLE, rows[links == commonest][-1].item()))
         years = "–".join(dict.fromkeys(_year(fact[end]) for end in ("start", "end") if fact[end]))
         is_subject = fact["subject"] == facts.labels[entity]
-        what = f"{fact['relation']}: {fact['object']}" if is_subject else f"{fact['subject']}, {fact['relation']}"
+        what = (
+            f"{fact['relation']}: {fact['object']}"
+            if is_subject
+            else f"{fact['subject']}, {fact['relation']}"
+        )
         description = f"{what} ({years})" if years else what
     return {"id": facts.entity_ids[entity], "label": facts.labels[entity], "description": description}
 
@@ -40,7 +44,11 @@ def completions(linker: Linker, text: str, limit: int) -> list[int]:
     *whole, begun = content_words(text)[:12] or [""]
     if not begun:
         return []
-    shelves = [index.by_word.get(whole[-1], ())] if whole else (v for w, v in index.by_word.items() if w.startswith(begun))
+    shelves = (
+        [index.by_word.get(whole[-1], ())]
+        if whole
+        else (v for w, v in index.by_word.items() if w.startswith(begun))
+    )
     names = (index.names[number] for number in islice((n for shelf in shelves for n in shelf), _MOST_NAMES))
     fitting = {
         name.entity
@@ -57,12 +65,18 @@ def completions(linker: Linker, text: str, limit: int) -> list[int]:
 
 def example_questions(facts: Facts, answer: Callable[[Sequence[Query]], list[dict[str, Any]]]) -> list[str]:
     """Questions made from the tables' own rows, and kept only if they get an answer."""
-    largest = nlargest(_MOST_TABLES, range(len(facts.tables)), key=lambda table: len(facts.tables[table].rows))
+    largest = nlargest(
+        _MOST_TABLES, range(len(facts.tables)), key=lambda table: len(facts.tables[table].rows)
+    )
     drafts = [list(_drafts(facts, table)) for table in largest if len(facts.tables[table].rows)]
-    turns = zip_longest(*(own[at % len(own) :] + own[: at % len(own)] for at, own in enumerate(filter(None, drafts))))
+    turns = zip_longest(
+        *(own[at % len(own) :] + own[: at % len(own)] for at, own in enumerate(filter(None, drafts)))
+    )
     questions = [question for turn in turns for question in turn if question][: 4 * _MOST_EXAMPLES]
     replies = answer([Query(question, date.today(), limit=1) for question in questions])
-    return [q for q, reply in zip(questions, replies, strict=True) if 0 < reply["total"] <= 10][:_MOST_EXAMPLES]
+    return [q for q, reply in zip(questions, replies, strict=True) if 0 < reply["total"] <= 10][
+        :_MOST_EXAMPLES
+    ]
 
 
 def _drafts(facts: Facts, number: int) -> Iterator[str]:

@@ -50,16 +50,22 @@ def _subgraph(verdict: Verdict, entities: list[int], reply: Reply) -> dict[str, 
     links, rows = np.hstack([np.empty((2, 0), np.int32), *map(neighbourhood.edges_of, entities)])
     tables = links // LINKS_PER_TABLE
     around = {table: np.unique(rows[tables == table]) for table in np.unique(tables).tolist()}
-    cells = [c.cells[own] for table, own in around.items() for c in facts.tables[table].columns if c.holds_entities]
+    cells = [
+        c.cells[own] for table, own in around.items() for c in facts.tables[table].columns if c.holds_entities
+    ]
     evidence = {fact["id"]: fact for answer in reply["answers"] for fact in answer["evidence"]}
     shown = sorted(evidence.values(), key=lambda fact: fact["role"] == "answer")[:_MOST_BARS]
-    beside = (describe_fact(facts, row) | {"role": None} for row in _beside(verdict, around)[: _MOST_BARS - len(shown)])
+    beside = (
+        describe_fact(facts, row) | {"role": None}
+        for row in _beside(verdict, around)[: _MOST_BARS - len(shown)]
+    )
     return {
         "hops": 1,
         "entities": len(np.setdiff1d(np.concatenate([[BLANK], *cells]), [BLANK])),
         "facts": sum(map(len, around.values())),
         "cached": neighbourhood.cached,
-        "timeline": sorted(shown, key=lambda fact: fact["role"] != "answer") + [f for f in beside if f["id"] not in evidence],
+        "timeline": sorted(shown, key=lambda fact: fact["role"] != "answer")
+        + [f for f in beside if f["id"] not in evidence],
     }
 
 
@@ -84,10 +90,15 @@ def _beside(verdict: Verdict, around: dict[int, Ints]) -> list[Row]:
 
 def _estimated_time(verdict: Verdict, reply: Reply, estimate: Estimate | None) -> dict[str, Any] | None:
     times, facts = estimate.times if estimate else (), verdict.scene.facts
-    outcome = verdict.reading.outcome if verdict.reading and reply["status"] in ("answered", "no_fact") else None
+    outcome = (
+        verdict.reading.outcome if verdict.reading and reply["status"] in ("answered", "no_fact") else None
+    )
     evidence = [fact for answer in reply["answers"][:1] for fact in answer["evidence"]]
     if outcome and outcome.anchor:
-        source, (start, end) = "facts", (iso(period, facts) if period.dated else None for period in outcome.anchor)
+        source, (start, end) = (
+            "facts",
+            (iso(period, facts) if period.dated else None for period in outcome.anchor),
+        )
     elif date := masked_question(verdict).date:
         source, (start, end) = "question", _ends(date)
     elif outcome and evidence:
@@ -110,10 +121,15 @@ def _candidates(facts: Facts, estimate: Estimate | None) -> dict[str, Any]:
         return {"entities": [], "timestamps": [], "message": UNTRAINED}
     return {
         "entities": [
-            {"id": facts.entity_ids[c.value], "label": facts.labels[c.value], "score": round(c.probability, 4)}
+            {
+                "id": facts.entity_ids[c.value],
+                "label": facts.labels[c.value],
+                "score": round(c.probability, 4),
+            }
             for c in estimate.entities[:_MOST_CANDIDATES]
         ],
         "timestamps": [
-            {"value": c.value.iso(), "score": round(c.probability, 4)} for c in estimate.timestamps[:_MOST_CANDIDATES]
+            {"value": c.value.iso(), "score": round(c.probability, 4)}
+            for c in estimate.timestamps[:_MOST_CANDIDATES]
         ],
     }

@@ -29,7 +29,7 @@ def needs_a_guess(verdict: Verdict, query: Query) -> bool:
 
 
 def linked_mentions(verdict: Verdict) -> list[tuple[Mention, tuple[int, ...]]]:
-    """The names and dates that the likeliest reading uses, or the asker gave, or else that are spelled out."""
+    """The names and dates that the likeliest reading uses, that the asker gave, or that are spelled out."""
     scene, uses = verdict.scene, verdict.reading.sketch.uses if verdict.reading else []
     linked = [(mention, mention.candidates[0].entities) for mention in scene.mentions if mention.is_given]
     linked += [(scene.mentions[use.mention], verdict.entities_of(use)) for use in uses if use.option >= 0]
@@ -98,7 +98,9 @@ def _filled_in(known: Interval, guess: Period, as_of: int) -> Interval:
 def _ranked(facts: Facts, candidates: list[Candidate[Any]], limit: int) -> replies.Reply:
     answers: list[dict[str, Any]] = [
         {
-            "value": candidate.value.iso() if isinstance(candidate.value, Period) else facts.labels[candidate.value],
+            "value": candidate.value.iso()
+            if isinstance(candidate.value, Period)
+            else facts.labels[candidate.value],
             "id": None if isinstance(candidate.value, Period) else facts.entity_ids[candidate.value],
             "score": round(candidate.probability, 4),
             "evidence": [],

@@ -28,13 +28,17 @@ def reply_to(verdict: Verdict, query: Query) -> Reply:
     if verdict.ambiguity:
         return _ambiguous(verdict, verdict.ambiguity)
     program = verdict.reading.assembled.program
-    return from_facts(program, verdict.run, verdict.scene.facts, verdict.confidence, query.limit, _corrections(verdict))
+    return from_facts(
+        program, verdict.run, verdict.scene.facts, verdict.confidence, query.limit, _corrections(verdict)
+    )
 
 
-def from_facts(program: Program, run: Run, facts: Facts, confidence: float, limit: int, notes: str = "") -> Reply:
+def from_facts(
+    program: Program, run: Run, facts: Facts, confidence: float, limit: int, notes: str = ""
+) -> Reply:
     outcome, confidence = run.outcome(program), round(confidence, 3)
     answers, is_cut = _answers(outcome, facts, confidence, limit)
-    reply = {
+    reply: Reply = {
         "status": "no_fact" if not outcome.total else "estimated" if outcome.is_provisional else "answered",
         "answer_type": outcome.type,
         "total": outcome.total,
@@ -83,14 +87,20 @@ def _corrections(verdict: Verdict) -> str:
 def _ambiguous(verdict: Verdict, ambiguity: Ambiguity) -> Reply:
     scene, entities = verdict.scene, ambiguity.entities[:_MOST_OPTIONS]
     text = scene.question.quote(scene.mentions[ambiguity.use.mention].span)
-    message = f'"{text}" could mean {_names(scene.facts, entities[:5])}{", among others" * (len(entities) > 5)}.'
+    message = (
+        f'"{text}" could mean {_names(scene.facts, entities[:5])}{", among others" * (len(entities) > 5)}.'
+    )
     options = [{"text": text} | described(scene.facts, entity) for entity in entities]
     return without_answers("ambiguous", message) | {"options": options}
 
 
 def _refused(verdict: Verdict) -> Reply:
     rivals = verdict.rivals[:_MOST_SUGGESTIONS]
-    programs = [r.reading.assembled.program for r in rivals if r.probability >= _LEAST_SUGGESTED * rivals[0].probability]
+    programs = [
+        r.reading.assembled.program
+        for r in rivals
+        if r.probability >= _LEAST_SUGGESTED * rivals[0].probability
+    ]
     return without_answers("not_understood", why_unread(verdict)) | {
         "confidence": round(verdict.confidence, 3),
         "suggestions": [{"reading": sentence(p, verdict.run), "program": to_json(p)} for p in programs],

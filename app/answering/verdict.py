@@ -66,4 +66,6 @@ def _told_apart(verdict: Verdict, use: Use) -> Verdict:
         return verdict if is_alike else verdict._replace(ambiguity=Ambiguity(use, fitting))
     if not fitting:
         return verdict
-    return verdict._replace(reading=each[fitting[0]], namesakes=verdict.namesakes | {use.option: (fitting[0],)})
+    return verdict._replace(
+        reading=each[fitting[0]], namesakes=verdict.namesakes | {use.option: (fitting[0],)}
+    )

@@ -48,7 +48,15 @@ class Options(Answering):
         fixed = (
             FixedMention(m) if isinstance(m, str) else FixedMention(m.id, m.text) for m in self.mentions()
         )
-        return Query(self.question, self.as_of or now(), self.mode, tuple(fixed), self.limit, explain, self.min_confidence)
+        return Query(
+            self.question,
+            self.as_of or now(),
+            self.mode,
+            tuple(fixed),
+            self.limit,
+            explain,
+            self.min_confidence,
+        )
 
 
 class AskBody(Options):

@@ -33,10 +33,11 @@ def ask(
     """Answer one question, with its evidence."""
     import json
 
-    from app.pipeline import Pipeline
     from app.cli.demo import demo_directory
     from app.errors import InputError
+    from app.pipeline import Pipeline
     from app.settings import Settings
+    from app.tables.storage.directory import ModelDirectory
 
     settings = Settings()
     if len(question) > settings.max_question_length:
@@ -46,6 +47,8 @@ def ask(
     except ValueError as error:
         raise InputError(f"--as-of must be like 2010-01-01 or 2010-01-01T09:30: {error}.") from error
     path = model or settings.model_dir or demo_directory(settings, trained=mode == "embedding")
+    if notice := ModelDirectory(path).notice():
+        typer.echo(notice, err=True)
     query = Query(question, moment, mode, limit=limit, min_confidence=min_confidence)
     (reply,) = Pipeline.open(path, settings).answer([query])
     typer.echo(json.dumps(reply, indent=2) if as_json else printable("\n".join(_lines(reply))))

@@ -23,9 +23,9 @@ def evaluate(
 ) -> None:
     """Print Hits@1, Hits@10, exact and wrong answers, by question type."""
     from app.answering.guessing import UNTRAINED
-    from app.pipeline import Pipeline
     from app.cli.terminal import printable
     from app.errors import InputError, ModelError
+    from app.pipeline import Pipeline
     from app.settings import Settings
     from training import evaluation
     from training.questions import read_questions

@@ -25,8 +25,8 @@ def train(
 ) -> None:
     """Add the embeddings; with --questions, also adapt the parser. After a kill, run it again to resume."""
     from app.errors import InputError
-    from app.tables.storage.directory import ModelDirectory
     from app.settings import Settings
+    from app.tables.storage.directory import ModelDirectory
 
     directory, settings = ModelDirectory(model), Settings()
     directory.facts()  # a bad directory is refused before torch is imported
@@ -34,7 +34,7 @@ def train(
         raise InputError("The parser learns from questions with answers. Give them with --questions.")
 
     from app.pipeline import Pipeline
-        from training.embeddings import Config, train_embeddings
+    from training.embeddings import Config, train_embeddings
     from training.embeddings.run import accelerator_for
     from training.linked import linked_examples
     from training.parser.adaptation import adapt_parser

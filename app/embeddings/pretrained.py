@@ -8,7 +8,10 @@ import transformers
 from app.errors import ModelError
 
 # A change upstream would give other weights than those that the shipped models were trained on.
-REVISIONS = {"sentence-transformers/all-MiniLM-L6-v2": "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"}
+REVISIONS = {
+    "sentence-transformers/all-MiniLM-L6-v2": "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+    "sentence-transformers/all-mpnet-base-v2": "e8c3b32edf5434bc2275fc9bab85f82640a19130",
+}
 
 
 def pretrained(kind: Any, name: str, **options: Any) -> Any:

@@ -51,7 +51,9 @@ def fit_of(name: Name, said: Said, known: frozenset[str]) -> Fit:
     used = {word for word, is_covered in zip(words, covered, strict=True) if is_covered} - said.written
     return Fit(
         all(covered),
-        QUALIFIERS.isdisjoint(word for word, is_covered in zip(words[:head], covered, strict=False) if not is_covered),
+        QUALIFIERS.isdisjoint(
+            word for word, is_covered in zip(words[:head], covered, strict=False) if not is_covered
+        ),
         all(covered[:head]),
         covered[head - 1],
         covered[0],

@@ -15,8 +15,9 @@ from app.tables.table import BLANK, Type
 
 _LEAST_LIKENESS = 0.45
 _FEW_VALUES, _FEW_LETTERS, _MOST_VALUES = 16, 6, 400
-_MOST_HEADS, _LONGEST_HEAD = 600, 3
+_MOST_HEADS, _LONGEST_HEAD = 600, 4
 _SAMPLE = 500
+_INSIDE = frozenset({"of", "the", "and"})
 
 
 class Likeness:
@@ -29,7 +30,10 @@ class Likeness:
             for column in table.columns if table.relation_id is None else ():
                 if column.type is Type.NAME:
                     cells = column.cells[:: len(column.cells) // _SAMPLE + 1]
-                    names = {e: words(facts.labels[e][:80]) or [""] for e in np.unique(cells[cells != BLANK]).tolist()}
+                    names = {
+                        e: words(facts.labels[e][:80]) or [""]
+                        for e in np.unique(cells[cells != BLANK]).tolist()
+                    }
                     openings = {name[0] for name in names.values()}
                     for entity, name in names.items():
                         if len(name[0]) == 1 and name[0].isalpha() and len(openings) <= _FEW_LETTERS:
@@ -37,7 +41,9 @@ class Likeness:
                         elif len(openings) <= min(_FEW_VALUES, len(cells) * 0.7):
                             kinds[" ".join(filter(str.isalpha, name[:3]))].add(entity)
         self._kinds = [tuple(sorted(entities)) for entities in kinds.values()][:_MOST_VALUES]
-        self._vectors = np.array([self._lexicon.mean(text.split()) for text in kinds][:_MOST_VALUES]).reshape(-1, WIDTH)
+        self._vectors = np.array([self._lexicon.mean(text.split()) for text in kinds][:_MOST_VALUES]).reshape(
+            -1, WIDTH
+        )
         self._heads = lru_cache(500)(self._read_heads)
 
     def kinds(self, question: Sequence[Word], vectors: Floats) -> Iterator[tuple[Span, Candidate]]:
@@ -48,24 +54,38 @@ class Likeness:
                 continue
             if self._kinds and (likeness := float(cosines[place].max())) > _LEAST_LIKENESS:
                 entities = self._kinds[cosines[place].argmax()]
-                yield (place, place + 1), Candidate(entities, Fit(likeness=min(likeness, 0.99)), len(entities) > 1)
+                yield (
+                    (place, place + 1),
+                    Candidate(entities, Fit(likeness=min(likeness, 0.99)), len(entities) > 1),
+                )
             if lettered := self._by_letter.get(word.key[0]):
                 fit = Fit(likeness=0.0, is_abbreviated=True)
                 yield (place, place + 1), Candidate(tuple(sorted(lettered)), fit, len(lettered) > 1)
 
-    def described(self, question: Sequence[Word], span: Span, match: Match) -> Iterator[tuple[Span, Candidate]]:
+    def described(
+        self, question: Sequence[Word], span: Span, match: Match
+    ) -> Iterator[tuple[Span, Candidate]]:
         """Names whose tail is `span`, and whose head is like the words beside it."""
         if not 1 < len(match.names) <= _MOST_HEADS:
             return
         entities, heads = self._heads(frozenset(match.names), match.said.derived)
+        least: dict[bool, float] = defaultdict(lambda: _LEAST_LIKENESS)  # by side: a further word must help
         for wider, keys in widenings(question, span) if entities else ():
             cosines = heads @ self._lexicon.mean(keys)
-            if (likeness := float(cosines.max())) > _LEAST_LIKENESS:
-                yield wider, Candidate((entities[cosines.argmax()],), Fit(share=0.5, likeness=min(likeness, 0.99)))
+            if (likeness := float(cosines.max())) > least[wider[0] < span[0]]:
+                least[wider[0] < span[0]] = likeness
+                yield (
+                    wider,
+                    Candidate((entities[cosines.argmax()],), Fit(share=0.5, likeness=min(likeness, 0.99))),
+                )
 
     def _read_heads(self, numbers: frozenset[int], said: frozenset[str]) -> tuple[list[int], Floats]:
         names = (self._linker.index.names[number] for number in sorted(numbers))
-        tailed = [name for name in names if name.words[name.head :] and said.issuperset(name.words[name.head :][-1:])]
+        tailed = [
+            name
+            for name in names
+            if name.words[name.head :] and said.issuperset(name.words[name.head :][-1:])
+        ]
         vectors = [self._lexicon.mean(word for word in name.words if word not in said) for name in tailed]
         return [name.entity for name in tailed], np.array(vectors, np.float32).reshape(-1, WIDTH)
 
@@ -76,8 +96,15 @@ def widenings(question: Sequence[Word], span: Span) -> Iterator[tuple[Span, tupl
         taken: list[int] = []
         for place in places:
             word = question[place]
-            if len(taken) == _LONGEST_HEAD or word.text == "," or (word.key and word.text in GRAMMAR):
+            if (
+                len(taken) == _LONGEST_HEAD
+                or word.text == ","
+                or (word.text in GRAMMAR and word.text not in _INSIDE)
+            ):
                 break
             if word.key:
                 taken.append(place)
-                yield (min(span[0], place), max(span[1], place + 1)), tuple(question[at].key for at in sorted(taken))
+                yield (
+                    (min(span[0], place), max(span[1], place + 1)),
+                    tuple(question[at].key for at in sorted(taken)),
+                )

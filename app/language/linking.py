@@ -17,6 +17,8 @@ Span = tuple[int, int]  # from one word up to, but not including, another
 _MAX_WORDS = 24
 _MOST_FITTED, _MOST_BESIDE_WHOLE, _LARGEST_CLASS = 80, 40, 600
 _MOST_GROUPS = 3
+_COMMON_WORDS = 3000
+_MANY_NAMES = 2000  # among which nearly any word is part of some name
 
 
 class Candidate(NamedTuple):
@@ -61,17 +63,32 @@ class Linker:
     def link(self, words: Sequence[Word], matches: dict[Span, Match]) -> dict[Span, list[Candidate]]:
         """The spans that are worth a look, each with its candidates, best first."""
         spelled, linked = dict(self._spelled(words)), dict[Span, list[Candidate]]()
+        is_cased = any(word.is_capital for word in words)
         for span in sorted(matches.keys() | spelled.keys(), key=lambda span: span[0] - span[1]):
             inside = words[span[0] : span[1]]
             if span not in spelled and all(word.text in GRAMMAR or not word.key for word in inside):
                 continue
             around = [found[0].fit for (a, z), found in linked.items() if a <= span[0] and span[1] <= z]
-            if span not in spelled and any(fit.is_whole and fit.is_as_written for fit in around):
+            if span not in spelled and any(fit.is_whole and not fit.is_abbreviated for fit in around):
                 continue
             found = self._candidates(matches.get(span), spelled.get(span, ()))
+            if len(self.index.names) > _MANY_NAMES and self._is_chance(inside, found[0].fit, is_cased):
+                continue
             if found[0].fit.share >= min(0.5, max((fit.share for fit in around), default=0)):
                 linked[span] = found
         return linked
+
+    def _is_chance(self, words: Sequence[Word], fit: Fit, is_cased: bool) -> bool:
+        """Whether ordinary words merely turn up in a name, as "first" does in "New Zealand First"."""
+        if fit.is_whole or any(
+            word.is_capital or (word.key and word.key not in self.lexicon) for word in words
+        ):
+            return False
+        return (
+            not fit.has_head
+            if is_cased or not fit.is_as_written
+            else not fit.has_end_of_head and fit.share < 0.5
+        )
 
     def _spelled(self, words: Sequence[Word]) -> Iterator[tuple[Span, list[int]]]:
         """The spans that spell a whole name, however either is spaced or punctuated."""
@@ -81,7 +98,9 @@ class Linker:
             for last in range(first, min(first + _MAX_WORDS, len(words)) if letters[first] else 0):
                 run += letters[last]
                 if letters[last] and (names := self.index.spelled.get(run)):
-                    is_grammar = first == last and words[first].text in GRAMMAR and not words[first].is_capital
+                    is_grammar = (
+                        first == last and words[first].text in GRAMMAR and not words[first].is_capital
+                    )
                     opening = self.index.names[names[0]].words[0]
                     is_cut = not words[first].key and first < last and opening.startswith(run[:4])  # "in Dia"
                     if not is_grammar and not is_cut:
@@ -92,15 +111,24 @@ class Linker:
         index, key, nothing = self.index, word.key, frozenset[str]()
         forms, corrected, abbreviated = frozenset(index.by_stem.get(stems[0], ())), nothing, nothing
         rules, is_real = self.variants.at(stems), key in self.lexicon
+        is_marked = word.is_capital or self.lexicon.ranks.get(key, _COMMON_WORDS) >= _COMMON_WORDS
         if key.isalpha() and key not in index.by_word and key not in GRAMMAR:
             if len(key) > 3 and not is_real and not rules:  # a real word is never a typo: Iran is not Iraq
                 corrected = frozenset(index.speller.near(key, 1 + (len(key) > 9))) - forms
             if not forms and len(key) > 2:
-                alike = index.by_opening.get(key[:3], ())
-                may_be_clipped = not is_real or word.is_capital or len(key) < 5
-                abbreviated = frozenset(w for w in alike if len(w) == 3 or (may_be_clipped and w.startswith(key)))
+                may_be_clipped = not is_real or (is_marked and len(key) < 5)
+                longer = (
+                    [w for w in index.by_opening.get(key[:3], ()) if w.startswith(key)]
+                    if may_be_clipped
+                    else []
+                )
+                abbreviated = frozenset([*longer, *index.codes & {key[:3]}]).intersection(
+                    index.by_opening.get(key[:3], ())
+                )
         names = self._having(forms | corrected | abbreviated)
-        is_acronym = key in index.by_initials and key not in GRAMMAR and (len(key) < 4 or not is_real or word.is_capital)
+        is_acronym = (
+            key in index.by_initials and key not in GRAMMAR and is_marked and (len(key) < 5 or not is_real)
+        )
         if is_acronym:
             names = names | index.by_initials[key]
         if names:
@@ -126,13 +154,22 @@ class Linker:
             for number in nsmallest(_MOST_FITTED, numbers, key=lambda n: (len(names[n].words), n)):
                 fit, entity = fit_of(names[number], match.said, known), names[number].entity
                 fits[entity] = max(fit, fits.get(entity, fit))
+        if match and len(match.said.derived) == 1:  # the alias "Bush" does not exclude another Bush
+            surnamed = {names[n].entity for n in numbers if 1 < names[n].head == len(names[n].words)}
+            for entity in [e for e, fit in fits.items() if fit.is_whole and not fit.is_label]:
+                others = [
+                    fit
+                    for e, fit in fits.items()
+                    if e in surnamed and fit.has_end_of_head and not fit.is_whole
+                ]
+                fits[entity] = max(others) if others and entity in surnamed else fits[entity]
         alike: dict[tuple, list[int]] = defaultdict(list)
         for entity, fit in sorted(fits.items(), key=lambda pair: pair[1], reverse=True):
             # Namesakes stay together however long their names are, and whether or not one has an alias.
             alike[fit[:4] + fit[5:6] + fit[6:7] * fit.is_whole].append(entity)
         groups = [Candidate(tuple(sorted(same)), fits[same[0]]) for same in alike.values()][:_MOST_GROUPS]
         best = groups[0]
-        groups += [best._replace(is_class=True)] * (1 < len(best.entities) and not best.fit.is_whole)
+        groups += [best._replace(is_class=True)] * (len(best.entities) > 1 and not best.fit.is_whole)
         if len(best.entities) < len(numbers) <= _LARGEST_CLASS:
             everyone = tuple(sorted({names[number].entity for number in numbers} | fits.keys()))
             groups += [Candidate(everyone, min(fits.values()), True)] * (everyone != best.entities)

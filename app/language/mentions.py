@@ -89,7 +89,7 @@ class MentionFinder:
             if all(candidate.entities != other.entities for other in names.get(span, ())):
                 names.setdefault(span, []).append(candidate)
         kept = sorted(names, key=lambda span: _prominence(span, names[span][0]), reverse=True)
-        mentions = [Mention(span, Sort.NAME, names[span]) for span in kept[: _MOST_NAMES]]
+        mentions = [Mention(span, Sort.NAME, names[span]) for span in kept[:_MOST_NAMES]]
         mentions = _with_given(mentions, given, words)
         mentions += _amounts(text, as_of, words, mentions, self.linker.index.facts.zone)
         return Question(text, as_of, words, vectors, sorted(mentions, key=lambda mention: mention[:2]))
@@ -103,7 +103,9 @@ def _prominence(span: Span, best: Candidate) -> float:
     return best.fit.share + best.fit.likeness + min(span[1] - span[0], 3) / 4
 
 
-def _amounts(text: str, as_of: int, words: list[Word], names: list[Mention], zone: str | None) -> list[Mention]:
+def _amounts(
+    text: str, as_of: int, words: list[Word], names: list[Mention], zone: str | None
+) -> list[Mention]:
     def span_of(found: DateMention | NumberMention) -> Span:
         inside = [at for at, word in enumerate(words) if word.start < found.end and found.start < word.end]
         return (inside[0], inside[-1] + 1) if inside else (0, 0)
@@ -128,7 +130,12 @@ def _with_given(mentions: list[Mention], given: Given, words: list[Word]) -> lis
             spans = _spelling(words, spelling(text))
         else:
             fitting = [(c.fit, m.span) for m in mentions for c in m.candidates if entity in c.entities]
-            spans = [span for _, span in sorted(fitting, key=lambda f: (f[0], f[1][1] - f[1][0], -f[1][0]), reverse=True)]
+            spans = [
+                span
+                for _, span in sorted(
+                    fitting, key=lambda f: (f[0], f[1][1] - f[1][0], -f[1][0]), reverse=True
+                )
+            ]
             spans += unknown_names(words, mentions)
         free = [span for span in spans if not any(overlap(span, other.span) for other in fixed)]
         if text and not free:

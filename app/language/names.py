@@ -13,6 +13,7 @@ from app.tables.facts import Facts
 
 # Where the head of a name ends: "Senator | from Ohio", "Police | (Kenya)", "Minister |, Home Office".
 _TAIL = re.compile(r"\s(?:of|for|from|at|in|to|on)\s|[,(:]| [-–] ", re.IGNORECASE)
+_CODE = re.compile(r"\b[A-Z]{3}\b|^[A-Za-z]{3}$")
 _INDEXED_CHARACTERS = 300  # of a long note
 
 
@@ -33,6 +34,7 @@ class NameIndex:
         self.by_initials: dict[str, set[int]] = defaultdict(set)
         self.by_stem: dict[str, list[str]] = defaultdict(list)
         self.by_opening: dict[str, list[str]] = defaultdict(list)
+        self.codes: set[str] = set()  # three letters that may be short for a word: "ITA", "Eng"
         self.speller = Speller()
         self._aliases: dict[int, list[str]] = defaultdict(list)
         for entity, alias in [*facts.aliases, *learned_aliases]:
@@ -51,7 +53,9 @@ class NameIndex:
         for whole, members in facts.members.items():
             in_rows[list(members)], in_rows[whole] = True, False
         known, self._indexed = self._indexed, in_rows[:-1]
-        for entity in np.flatnonzero(self._indexed > np.pad(known, (0, len(facts.labels) - len(known)))).tolist():
+        for entity in np.flatnonzero(
+            self._indexed > np.pad(known, (0, len(facts.labels) - len(known)))
+        ).tolist():
             self._add(entity, facts.labels[entity][:_INDEXED_CHARACTERS], is_alias=False)
             for alias in self._aliases.get(entity, ()):
                 self._add(entity, alias, is_alias=True)
@@ -65,6 +69,7 @@ class NameIndex:
         head = (len(content_words(text[: tail.start()])) if tail else 0) or len(content)
         self.names.append(Name(entity, content, head, is_alias))
         self.spelled[spelling(text)].append(number)
+        self.codes.update(map(str.lower, _CODE.findall(text)))
         for word in content:
             if word not in self.by_word:
                 self.by_stem[stem(word)].append(word)

@@ -1,6 +1,6 @@
 """Puts a sketch's parts together into a program of the algebra."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from app import algebra as a
 from app.algebra import END, LENGTH, ROW, START, TIME, Program, Rows
@@ -9,12 +9,12 @@ from app.parsing.scene import Scene
 from app.parsing.sketch import IN_TIME, OPERANDS, Sketch
 from app.tables.table import Kind
 
-_IN_LIST = {"below": "after", "above": "before", "all_below": "after", "all_above": "before"}
-_LIKE = {"same": "=", "more": ">", "less": "<"}
-_NEAREST = {"next": "after", "previous": "before"}
+_IN_LIST: dict[str, Any] = {"below": "after", "above": "before", "all_below": "after", "all_above": "before"}
+_LIKE: dict[str, Any] = {"same": "=", "more": ">", "less": "<"}
+_NEAREST: dict[str, Any] = {"next": "after", "previous": "before"}
 _GROUPS = frozenset({"most", "fewest", "most_total", "least_total"})
 _OF_EACH_ROW = frozenset({"count", "sum", "mean", "spread", "difference", "count_difference", "run"})
-_RECURRING = ("times=", "times>", "times>=")
+_RECURRING: dict[str, Any] = {"times=": "=", "times>": ">", "times>=": ">="}
 
 
 class Assembled(NamedTuple):
@@ -33,7 +33,9 @@ def assemble(sketch: Sketch, scene: Scene, namesakes: Namesakes | None = None) -
 class _Assembly:
     def __init__(self, sketch: Sketch, scene: Scene, namesakes: Namesakes) -> None:
         self.sketch, self.scene, self.namesakes, self.choices = sketch, scene, namesakes, sketch.choices
-        self.main = Clause(scene, sketch.table, [use for use in sketch.uses if use.clause == "main"], namesakes)
+        self.main = Clause(
+            scene, sketch.table, [use for use in sketch.uses if use.clause == "main"], namesakes
+        )
         self.table, self.ask = self.main.profile.table, sketch.choices["ask"]
         fields = self.main.profile.fields
         self.fields = {slot: fields[field].name for slot, field in sketch.fields.items() if slot != "via"}
@@ -54,11 +56,11 @@ class _Assembly:
             rows = self._related(rows, relation, anchor)
         for role in _RECURRING:
             if role in self.spare and self.fields.get("answer", TIME) not in OF_INTERVAL:
-                rows = a.Recurring(rows, self.fields["answer"], role.removeprefix("times"), self._count(role))
+                rows = a.Recurring(rows, self.fields["answer"], _RECURRING[role], self._count(role))
         picked = self._picked(rows)
         for use in self.main.uses:
             if use.role == "check":
-                if picked is rows:
+                if picked is rows and relation not in _NEAREST:
                     raise Misfit
                 picked = self.main.where(picked, [use])
         program = self._asked(picked, anchor)
@@ -72,7 +74,9 @@ class _Assembly:
         if step and not step[1]:
             rows = a.Among(rows, self.fields["join"], step[0])
         if self._is_about_tenures():
-            rows = self._merged(rows, clause, self.fields.get("answer"), self.fields.get("beside"), self.fields.get("join"))
+            rows = self._merged(
+                rows, clause, self.fields.get("answer"), self.fields.get("beside"), self.fields.get("join")
+            )
         if step and step[1]:
             rows = a.Among(rows, self.fields["join"], step[0], False, True)
         rows = self._in_state(clause.by_interval(rows), of_interval=True)
@@ -102,14 +106,19 @@ class _Assembly:
             or any(role in self.spare for role in _RECURRING)
             or self.fields.get("state") == END
             or (self.is_anchored and self.choices["relation"] in IN_TIME)
-            or any(use.field >= 0 and fields[use.field].name in (START, END, LENGTH) for use in self.main.uses)
+            or any(
+                use.field >= 0 and fields[use.field].name in (START, END, LENGTH) for use in self.main.uses
+            )
         )
 
     def _merged(self, rows: Rows, clause: Clause, *also: str | None) -> Rows:
         table = clause.profile.table
         if table.kind is not Kind.STATE or not table.has_spans or self.choices["convention"] != "tenures":
             return rows
-        columns = {*clause.holder_columns(), *(name for name in also if name and name in table.column_numbers)}
+        columns = {
+            *clause.holder_columns(),
+            *(name for name in also if name and name in table.column_numbers),
+        }
         return a.Tenures(rows, tuple(sorted(columns)))
 
     def _first_step(self) -> tuple[a.ValuesOf, bool] | None:
@@ -131,7 +140,11 @@ class _Assembly:
 
     def _anchor(self) -> Rows:
         uses = [use for use in self.sketch.uses if use.clause == "anchor"]
-        is_peer, relation, occasion = self.choices["scope"] == "peer", self.choices["relation"], self.choices["occasion"]
+        is_peer, relation, occasion = (
+            self.choices["scope"] == "peer",
+            self.choices["relation"],
+            self.choices["occasion"],
+        )
         if is_peer:
             if uses[0].table != self.sketch.table:
                 raise Misfit
@@ -143,22 +156,32 @@ class _Assembly:
         if (relation in IN_TIME and not is_peer) or self._is_about_tenures():
             rows = self._merged(rows, clause, self.fields.get("beside") if is_peer else None)
         rows = clause.by_interval(rows)
-        if relation not in IN_TIME and self.choices["tense"] == "now" and all(use.role != "anchor_in" for use in uses):
+        if (
+            relation not in IN_TIME
+            and self.choices["tense"] == "now"
+            and all(use.role != "anchor_in" for use in uses)
+        ):
             rows = a.Current(rows)
         if not table.is_dated and (occasion != "each" or (relation in IN_TIME and not is_peer)):
             raise Misfit
         if occasion in ("first", "last"):
             return a.Pick(rows, TIME, occasion == "last", self._count("anchor_nth"))
         if occasion == "senior":
-            seat = table.columns[1].name if table.relation_id else self.fields.get("beside") if is_peer else None
-            if seat not in table.column_numbers or seat is None:
-                raise Misfit
-            return a.Senior(rows, seat)
+            seat = (
+                table.columns[1].name if table.relation_id else self.fields.get("beside") if is_peer else None
+            )
+            is_seat = (
+                seat in table.column_numbers and table.columns[table.column_numbers[seat]].holds_entities
+            )
+            return a.Senior(rows, seat) if seat and is_seat else rows
         return a.Hull(rows) if occasion == "span" else rows
 
     def _anchor_field(self, own: str) -> str:
         """A peer is set against the same further date as the rows are."""
-        edge, table = self.choices["anchor_edge"], self.scene.facts.tables[self.sketch.table_of("anchor") or 0]
+        edge, table = (
+            self.choices["anchor_edge"],
+            self.scene.facts.tables[self.sketch.table_of("anchor") or 0],
+        )
         if edge != "whole" and table.has_spans:
             return START if edge == "start" else END
         if own not in OF_INTERVAL and self.choices["scope"] == "peer" and edge == "whole":
@@ -167,16 +190,22 @@ class _Assembly:
             raise Misfit
         return TIME
 
-    def _related(self, rows: Rows, relation: str, anchor: Rows) -> Rows:
+    def _related(self, rows: Rows, relation: Any, anchor: Rows) -> Rows:
         convention = self.choices["convention"]
         if relation not in IN_TIME and self.sketch.table_of("anchor") != self.sketch.table:
             raise Misfit
         if relation in _LIKE:
             return a.Like(rows, self.fields["beside"], _LIKE[relation], anchor)
         if relation in _IN_LIST:
-            return (a.Against if "all" in relation else a.Neighbour)(rows, _IN_LIST[relation], anchor, ROW, ROW)
+            return (a.Against if "all" in relation else a.Neighbour)(
+                rows, _IN_LIST[relation], anchor, ROW, ROW
+            )
         field = self.fields["when"]
-        if self.choices["scope"] == "peer" and self.choices["occasion"] != "each" and convention != "steps_with_anchor":
+        if (
+            self.choices["scope"] == "peer"
+            and self.choices["occasion"] != "each"
+            and convention != "steps_with_anchor"
+        ):
             for use in self.sketch.uses:  # the anchor's other occasions are no answers either
                 if use.role == "anchor" and use.field == self.sketch.fields.get("answer"):
                     rows = self.main.where(rows, [use], negated=True)
@@ -185,7 +214,9 @@ class _Assembly:
         within = None if self.fields["beside"] == ROW else self.fields["beside"]
         if within and (within in OF_INTERVAL or self.sketch.table_of("anchor") != self.sketch.table):
             raise Misfit
-        return a.Neighbour(rows, _NEAREST[relation], anchor, field, self._anchor_field(field), within, convention)
+        return a.Neighbour(
+            rows, _NEAREST[relation], anchor, field, self._anchor_field(field), within, convention
+        )
 
     def _picked(self, rows: Rows) -> Rows:
         pick = self.choices["pick"]
@@ -193,7 +224,9 @@ class _Assembly:
             return rows
         is_descending = pick in ("last", "bottom", "largest")
         nth, limit = self._count("nth"), self._count("limit")
-        return a.Pick(rows, self.fields.get("key", ROW), is_descending, nth, limit, self.choices["convention"])
+        return a.Pick(
+            rows, self.fields.get("key", ROW), is_descending, nth, limit, self.choices["convention"]
+        )
 
     def _count(self, role: str) -> int:
         number = self.spare.pop(role).number if role in self.spare else None
@@ -213,7 +246,9 @@ class _Assembly:
                 return a.Gap(a.ValuesOf(rows, field), a.ValuesOf(anchor, self._anchor_field(field)), unit)
             if self.sketch.table_of("anchor") != self.sketch.table:
                 raise Misfit
-            return (a.Exceeds if ask == "exceeds" else a.Difference)(_amount(rows, field), _amount(anchor, field))
+            return (a.Exceeds if ask == "exceeds" else a.Difference)(
+                _amount(rows, field), _amount(anchor, field)
+            )
         match ask:
             case "value":
                 return a.ValuesOf(rows, field, unit)
@@ -230,7 +265,9 @@ class _Assembly:
             case "any" | "none":
                 return a.Exists(rows, ask == "none")
             case "never" | "count_never":
-                left = a.Combined("difference", a.ValuesOf(a.AllRows(self.table.name), field), a.ValuesOf(rows, field))
+                left = a.Combined(
+                    "difference", a.ValuesOf(a.AllRows(self.table.name), field), a.ValuesOf(rows, field)
+                )
                 return left if ask == "never" else a.Count(left)
             case "both":
                 return self._both(field)
@@ -243,7 +280,9 @@ class _Assembly:
             case "elapsed":
                 date = self.spare.pop("moment").date if "moment" in self.spare else None
                 own = self.main.profile.fields[self.sketch.fields["answer"]]
-                return a.Gap(a.ValuesOf(rows, field), periods_of(date, own, self.scene)[0] if date else None, unit)
+                return a.Gap(
+                    a.ValuesOf(rows, field), periods_of(date, own, self.scene)[0] if date else None, unit
+                )
         raise Misfit
 
     def _both(self, field: str) -> Program:
@@ -251,7 +290,9 @@ class _Assembly:
         if pair is None or self.is_anchored or self.choices["pick"] != "none":
             raise Misfit
         halves = ([use for use in self.main.uses if use is not other] for other in reversed(pair))
-        left, right = (self._rows(Clause(self.scene, self.sketch.table, uses, self.namesakes)) for uses in halves)
+        left, right = (
+            self._rows(Clause(self.scene, self.sketch.table, uses, self.namesakes)) for uses in halves
+        )
         return a.Combined("intersection", a.ValuesOf(left, field), a.ValuesOf(right, field))
 
 

@@ -27,7 +27,7 @@ class Shelves(NamedTuple):
         return np.maximum.reduceat(values[self.words], self.starts)
 
     def mean(self, values: Floats) -> Floats:
-        return np.add.reduceat(values[self.words], self.starts) / self.sizes[:, None]
+        return np.divide(np.add.reduceat(values[self.words], self.starts), self.sizes[:, None])
 
 
 class Catalogue:
@@ -35,7 +35,9 @@ class Catalogue:
         """The tables that `earlier` has too are not read again."""
         known = {id(profile.table): profile for profile in earlier.profiles} if earlier else {}
         self.facts = facts
-        self.profiles: list[Profile] = [known.get(id(t)) or profile_of(t, facts, lexicon) for t in facts.tables]
+        self.profiles: list[Profile] = [
+            known.get(id(t)) or profile_of(t, facts, lexicon) for t in facts.tables
+        ]
         self._places = {"": 0}
         self.names = self._shelved(profile.name_words for profile in self.profiles)
         self.headers = self._shelved(
@@ -53,7 +55,9 @@ class Catalogue:
         self.traits = np.stack([profile.traits for profile in self.profiles])
         self.topic = {stem(word) for table in facts.tables for word in content_words(table.about[:1000])}
         self.types = np.zeros((len(self._places), 2), np.float32)  # whether a word heads numbers, or times
-        for field in (field for profile in self.profiles for field in profile.fields if field.column is not None):
+        for field in (
+            field for profile in self.profiles for field in profile.fields if field.column is not None
+        ):
             if field.type in (Type.NUMBER, Type.TIME):
                 self.types[[self._places[word] for word in field.words], int(field.type is Type.TIME)] = 1
         self._lay_out_links()
@@ -72,7 +76,9 @@ class Catalogue:
         return like
 
     def _shelved(self, lists: Iterable[list[str]]) -> Shelves:
-        places = [[self._places.setdefault(word, len(self._places)) for word in words or [""]] for words in lists]
+        places = [
+            [self._places.setdefault(word, len(self._places)) for word in words or [""]] for words in lists
+        ]
         sizes = np.array([len(each) for each in places])
         flat = np.array([place for each in places for place in each], np.int32)
         return Shelves(flat, (sizes.cumsum() - sizes).astype(np.int32), sizes.astype(np.float32))
@@ -82,7 +88,9 @@ class Catalogue:
         links, values = [], []
         for number, profile in enumerate(self.profiles):
             for field, vectors in zip(profile.fields, profile.field_vectors, strict=True):
-                links.append(link_of(number, len(profile.table.columns) if field.column is None else field.column))
+                links.append(
+                    link_of(number, len(profile.table.columns) if field.column is None else field.column)
+                )
                 values.append(vectors[1])
         self.links = np.array([*links, links[-1] + 1], np.int32)
         self.link_starts = np.cumsum([0, *(len(profile.fields) for profile in self.profiles)])

@@ -30,13 +30,41 @@ FIELD_SLOTS = ("answer", "measure", "key", "state", "when", "beside", "join", "v
 
 # What a mention can do. Each sort of mention has its own roles, and any may go unused.
 NAME_ROLES = ("is", "not", "check", "anchor", "filter")
-NUMBER_ROLES = ("=", "!=", ">", "<", ">=", "<=", "anchor=", "nth", "anchor_nth", "limit", "times=", "times>", "times>=")
-DATE_ROLES = ("in", "not_in", "before", "after", "since", "until", "from", "to", "anchor_in", "filter_in", "moment")
+NUMBER_ROLES = (
+    "=",
+    "!=",
+    ">",
+    "<",
+    ">=",
+    "<=",
+    "anchor=",
+    "nth",
+    "anchor_nth",
+    "limit",
+    "times=",
+    "times>",
+    "times>=",
+)
+DATE_ROLES = (
+    "in",
+    "not_in",
+    "before",
+    "after",
+    "since",
+    "until",
+    "from",
+    "to",
+    "anchor_in",
+    "filter_in",
+    "moment",
+)
 ROLES = ("unused", *NAME_ROLES, *NUMBER_ROLES, *DATE_ROLES)
 
 # The roles that take no field, and the part of the program that each of the others describes.
 FIELDLESS = frozenset({"nth", "anchor_nth", "limit", "times=", "times>", "times>=", "moment"})
-CLAUSE_OF = dict.fromkeys(("anchor", "anchor=", "anchor_in"), "anchor") | dict.fromkeys(("filter", "filter_in"), "filter")
+CLAUSE_OF = dict.fromkeys(("anchor", "anchor=", "anchor_in"), "anchor") | dict.fromkeys(
+    ("filter", "filter_in"), "filter"
+)
 
 # The sort of field that each slot needs, where it is in use, by the choice that it serves.
 FIELD_ROWS: dict[tuple[str, str], str] = {

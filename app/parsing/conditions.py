@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from app.algebra import END, LENGTH, START, TIME, AllRows, Dated, Rows, Threshold, Where
 from app.language.dates import DateMention, in_year
@@ -13,7 +14,7 @@ from app.tables.time import NO_YEAR, Period, calendar_day
 Namesakes = Mapping[int, tuple[int, ...]]  # by option: those of its entities that are meant
 
 OF_INTERVAL = frozenset({TIME, START, END, LENGTH})
-_COMPARISONS = {role: role for role in ("=", "!=", ">", "<", ">=", "<=")} | {"anchor=": "="}
+_COMPARISONS: dict[str, Any] = {role: role for role in ("=", "!=", ">", "<", ">=", "<=")} | {"anchor=": "="}
 _WHEN = dict.fromkeys(("in", "anchor_in", "filter_in"), "during") | {"not_in": "outside"}
 _WHEN |= {role: role for role in ("before", "after", "since", "until")}
 _NAMING = frozenset({"is", "anchor", "filter"})
@@ -48,17 +49,31 @@ class Clause:
 
     def where(self, rows: Rows, uses: Sequence[Use], negated: bool = False) -> Rows:
         scene, ids = self.scene, self.scene.facts.entity_ids
-        each = [self._namesakes.get(use.option) or scene.options[use.option].candidate.entities for use in uses]
-        names = tuple([ids[entity] for entities in each for entity in entities])
+        each = [
+            self._namesakes.get(use.option) or scene.options[use.option].candidate.entities for use in uses
+        ]
+        # "Leeds" and "mayor" are two parts of one name, where "Leeds" and "York" are two names.
+        is_one = len(uses) > 1 and _shared([scene.options[use.option].candidate.entities for use in uses])
+        names = tuple(
+            [ids[entity] for entities in ([_shared(each)] if is_one else each) for entity in entities]
+        )
+        if not names:
+            raise Misfit
         label = ""
-        if len(names) > len(uses):
-            label = " or ".join(scene.question.quote(scene.mentions[use.mention].span) for use in uses)
+        if len(names) > (1 if is_one else len(uses)):
+            label = (" " if is_one else " or ").join(
+                scene.question.quote(scene.mentions[use.mention].span) for use in uses
+            )
         return Where(rows, self.profile.fields[uses[0].field].name, names, negated, label)
 
     def holder_columns(self) -> list[str]:
         """What the rows of one tenure share. A move within a class, as from seat to seat, does not end it."""
         table, fields, options = self.profile.table, self.profile.fields, self.scene.options
-        classes = {f for f, same in self.named.items() if options[same[0].option].candidate.is_class}
+        classes = {
+            f
+            for f, same in self.named.items()
+            if len(same) == 1 and options[same[0].option].candidate.is_class
+        }
         columns = [table.columns[table.subject].name]
         others = {*self.named, *[1] * (table.relation_id is not None)} - classes
         return columns + [fields[field].name for field in sorted(others)]
@@ -67,10 +82,13 @@ class Clause:
         return sum(self.scene.rows_with(use.option, self.table, use.field)[0] for use in uses), uses[0].field
 
     def _by_amounts(self, rows: Rows, of_interval: bool) -> Rows:
-        periods: dict[tuple[str, str], list[Period]] = defaultdict(list)
+        periods: dict[tuple[str, Any], list[Period]] = defaultdict(list)
         for use in self.uses:
             mention = self.scene.mentions[use.mention]
-            if use.field < 0 or ((field := self.profile.fields[use.field]).name in OF_INTERVAL) != of_interval:
+            if (
+                use.field < 0
+                or ((field := self.profile.fields[use.field]).name in OF_INTERVAL) != of_interval
+            ):
                 continue
             if mention.number:
                 amount = mention.number.seconds if field.name == LENGTH else mention.number.value
@@ -81,8 +99,8 @@ class Clause:
                 periods[field.name, when] += found if when in ("during", "outside") else found[-1:]
         for (name, when), same in periods.items():
             if when in ("from", "to"):
-                ends = [*periods.get((name, "from"), ()), *periods.get((name, "to"), ())]
-                if len(ends) != 2 or len(same) != 1 or ends[0].first > ends[1].last:
+                ends = sorted([*periods.get((name, "from"), ()), *periods.get((name, "to"), ())])
+                if len(ends) != 2 or len(same) != 1:
                     raise Misfit
                 rows = Dated(rows, "throughout", tuple(ends), name) if when == "from" else rows
             elif len(same) > 1 and when not in ("during", "outside"):
@@ -90,6 +108,10 @@ class Clause:
             else:
                 rows = Dated(rows, when, tuple(same), name)
         return rows
+
+
+def _shared(each: list[tuple[int, ...]]) -> list[int]:
+    return sorted(set(each[0]).intersection(*each[1:]))
 
 
 def periods_of(date: DateMention, field: Field, scene: Scene) -> list[Period]:

@@ -49,7 +49,7 @@ _WHOLE_NUMBERS = ("ids", "firsts", "offsets")
 
 
 def export(runtime: TorchRuntime, out: Path, quantize: bool = True) -> None:
-    """Both networks take one question at a time, so that an answer never depends on its neighbours in a batch."""
+    """Both networks take one question at a time, so that an answer never depends on its batch."""
     with tempfile.TemporaryDirectory() as scratch, warnings.catch_warnings(action="ignore"):
         plain = Path(scratch if quantize else out) / ENCODER
         _export(runtime.network.encoder, plain)
@@ -58,7 +58,9 @@ def export(runtime: TorchRuntime, out: Path, quantize: bool = True) -> None:
             # The heads are small, and rounding them would change the most answers.
             layers = [node.name for node in onnx.load(plain).graph.node if "/layer." in node.name]
             options = {"MatMulConstBOnly": True}
-            quantize_dynamic(plain, out / ENCODER, ["MatMul"], True, False, QuantType.QInt8, layers, extra_options=options)
+            quantize_dynamic(
+                plain, out / ENCODER, ["MatMul"], True, False, QuantType.QInt8, layers, extra_options=options
+            )
     runtime.pieces.tokenizer.save(str(out / TOKENIZER))
     np.save(out / TERMS, np.array(runtime.weights), allow_pickle=False)
 
@@ -71,7 +73,10 @@ def _export(module: torch.nn.Module, path: Path) -> None:
         )
         for name, shape in shapes.items()
     )
-    axes = {name: {at: size for at, size in enumerate(shape, 1) if isinstance(size, str)} for name, shape in shapes.items()}
+    axes = {
+        name: {at: size for at, size in enumerate(shape, 1) if isinstance(size, str)}
+        for name, shape in shapes.items()
+    }
     torch.onnx.export(module.eval(), samples, path, input_names=list(shapes), dynamic_axes=axes, dynamo=False)
 
 

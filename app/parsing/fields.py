@@ -67,7 +67,10 @@ def profile_of(table: Table, facts: Facts, lexicon: Lexicon) -> Profile:
     traits = [table.kind is Kind.STATE, table.has_spans, table.is_dated, table.is_change_log]
     traits += [table.relation_id is not None, len(facts.tables) == 1, (times[:, END_FIRST] == FOREVER).any()]
     numbers = [np.log10(len(table.rows) + 1) / 3, _apart(np.zeros(len(rows)), times)]
-    numbers += [_apart(table.columns[min(1, len(table.columns) - 1)].cells[rows], times), *_trend(times[:, 0])]
+    numbers += [
+        _apart(table.columns[min(1, len(table.columns) - 1)].cells[rows], times),
+        *_trend(times[:, 0]),
+    ]
     return Profile(
         table,
         fields,
@@ -93,12 +96,16 @@ def _of_column(
     # In order of name, so that the order of the rows changes nothing.
     texts = sorted(texts)[:: len(texts) // _NAMES_READ + 1]
     names = [words(text) for text in texts]
-    counts = Counter(word for name in names for word in sorted(set(name)) if word.isalpha() and word not in GRAMMAR)
+    counts = Counter(
+        word for name in names for word in sorted(set(name)) if word.isalpha() and word not in GRAMMAR
+    )
     shared = [word for word, count in counts.most_common(2) if count > max(2, len(names) / 2)]
     is_end = table.relation_id is not None and place < 2
     header = name_words if is_end else header_words(column.name, *column.synonyms)
     numbers = None if column.numbers is None else column.numbers[rows]
-    field = Field(column.name, place, column.type, header + shared, _sorted(numbers), yearless=column.yearless)
+    field = Field(
+        column.name, place, column.type, header + shared, _sorted(numbers), yearless=column.yearless
+    )
     times = None if column.times is None else column.times[rows]
     filled = max(int((cells != BLANK).sum()), 1)
     traits = [
@@ -116,12 +123,22 @@ def _of_column(
 
 
 def _of_row(table: Table, name: str, times: Longs, lexicon: Lexicon) -> _Described:
-    start, end = (None if place is None else table.columns[place] for place in (table.start_column, table.end_column))
-    sources: dict[str, list[Column | None]] = {TIME: [None if end else start], START: [end and start], END: [end]}
+    start, end = (
+        None if place is None else table.columns[place] for place in (table.start_column, table.end_column)
+    )
+    sources: dict[str, list[Column | None]] = {
+        TIME: [None if end else start],
+        START: [end and start],
+        END: [end],
+    }
     if table.is_change_log:
         sources[START] = [start]
     header = header_words(*(column.name for column in sources.get(name, ()) if column), _OF_ROW[name])
-    own = {TIME: times, START: times[:, [START_FIRST, START_LAST] * 2], END: times[:, [END_FIRST, END_LAST] * 2]}.get(name)
+    own = {
+        TIME: times,
+        START: times[:, [START_FIRST, START_LAST] * 2],
+        END: times[:, [END_FIRST, END_LAST] * 2],
+    }.get(name)
     lengths = None
     if name == LENGTH:
         lengths = np.where(abs(times).max(1) < FOREVER, times[:, END_FIRST] - times[:, START_FIRST], np.nan)

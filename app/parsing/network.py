@@ -41,7 +41,11 @@ class Encoder(nn.Module):
 
     def __init__(self, name: str, layers: int) -> None:
         super().__init__()
-        options = {"hidden_dropout_prob": 0.05, "attention_probs_dropout_prob": 0, "num_hidden_layers": layers}
+        options = {
+            "hidden_dropout_prob": 0.05,
+            "attention_probs_dropout_prob": 0,
+            "num_hidden_layers": layers,
+        }
         self.bert = pretrained(AutoModel, name, add_pooling_layer=False, **options)
         self.bert.embeddings.word_embeddings.requires_grad_(False)
         width, slots = self.bert.config.hidden_size, len(TABLE_SLOTS)
@@ -67,8 +71,12 @@ class Encoder(nn.Module):
     ) -> tuple[Tensor, Tensor]:
         """States (B, 1 + W, SIZE), the whole question's first; and tables' scores (B, slots, T)."""
         is_piece, is_word = (ids > 0).float(), (firsts > 0).float()
-        pieces = self.bert.embeddings(input_ids=ids, token_type_ids=torch.zeros_like(ids)) + self.traits(piece_traits)
-        pieces = self.bert.encoder(pieces, attention_mask=((1 - is_piece) * _NEVER)[:, None, None]).last_hidden_state
+        pieces = self.bert.embeddings(input_ids=ids, token_type_ids=torch.zeros_like(ids)) + self.traits(
+            piece_traits
+        )
+        pieces = self.bert.encoder(
+            pieces, attention_mask=((1 - is_piece) * _NEVER)[:, None, None]
+        ).last_hidden_state
         pieces = self.drop(pieces)
         mean = (is_piece[:, None] @ pieces)[:, 0] / is_piece.sum(1, keepdim=True)
         whole = self.whole(torch.cat([pieces[:, 0], mean], 1))
@@ -77,13 +85,18 @@ class Encoder(nn.Module):
 
         attention = _among(3 * self.attention(wide).transpose(1, 2), is_word[:, None]).exp()
         meaning = self.wanted(attention @ wide) @ name_vectors.flatten(2).transpose(1, 2)
-        pairs = gelu(self.pair_traits(4 * word_table) + self.pair_word(words)[:, None]) * is_word[:, None, :, None]
+        pairs = (
+            gelu(self.pair_traits(4 * word_table) + self.pair_word(words)[:, None])
+            * is_word[:, None, :, None]
+        )
         attended = (self.pair_score(pairs) * attention.transpose(1, 2)[:, None]).sum(2).transpose(1, 2)
         tables = self.table(torch.cat([pairs.amax(2), pairs.sum(2) / 4, 3 * table_traits], 2))
         fitting = self.table_weights(whole).reshape(-1, len(TABLE_SLOTS), 32) @ tables.transpose(1, 2)
         is_table = table_traits.abs().amax(2).sign()[:, None]
         recall = 4 * table_traits[:, None, :, 0]
-        return torch.cat([whole[:, None], words], 1), _among(3 * meaning + 3 * attended + fitting + recall, is_table)
+        return torch.cat([whole[:, None], words], 1), _among(
+            3 * meaning + 3 * attended + fitting + recall, is_table
+        )
 
 
 class Context(nn.Module):
@@ -167,11 +180,18 @@ class Scorer(nn.Module):
         keys = (self.field_key(fields)[:, :, None] * self.word_key(words)[:, None]) @ self.key_match.T
         match = 3 * self.pair_match(pairs) + keys / 3 + 1.5 * field_word[..., :2].sum(3, keepdim=True)
         seen = _among(match[..., 0] + match[..., _LINK], is_field[..., None], 1).exp()
-        met = [seen.transpose(1, 2) @ fields, 3 * field_word.amax(1), word_traits, (seen[..., None] * pairs).sum(1)]
+        met = [
+            seen.transpose(1, 2) @ fields,
+            3 * field_word.amax(1),
+            word_traits,
+            (seen[..., None] * pairs).sum(1),
+        ]
         table = (is_field[:, None] @ fields)[:, 0] / is_field.sum(1, keepdim=True)
         whole = whole + self.table_seen(torch.cat([table, 2 * own_traits], 1))
         present = torch.cat([torch.ones_like(is_word[:, :1]), is_word], 1)
-        states = self.context(torch.cat([whole[:, None], words + self.word_seen(torch.cat(met, 2))], 1), present)
+        states = self.context(
+            torch.cat([whole[:, None], words + self.word_seen(torch.cat(met, 2))], 1), present
+        )
         whole, words = states[:, 0], states[:, 1:]
 
         attention = _among(3 * self.attention(words), is_word[..., None], 1)
@@ -188,13 +208,18 @@ class Scorer(nn.Module):
         before, inside, after = ((offsets == scene.REACH + step).float() for step in (-1, 0, 1))
         around = [before @ words, inside @ words / inside.sum(2, keepdim=True).clamp(min=1), after @ words]
         mentions = self.mention(torch.cat([*around, 3 * mention_traits], 2))
-        near = self.near_query(mentions) @ self.near_key(words).transpose(1, 2) / 3 + 3 * self.distance[offsets.clamp(min=0)]
+        near = (
+            self.near_query(mentions) @ self.near_key(words).transpose(1, 2) / 3
+            + 3 * self.distance[offsets.clamp(min=0)]
+        )
         near = (_among(near, is_word[:, None])[:, :, None] + match[:, None, :, :, _LINK]).logsumexp(3)
         near = near * 2 * self.link_near(mentions).sigmoid()
         near = near + self.side_mention(mentions) @ self.side_field(fields).transpose(1, 2) / 2
         owned = owners.transpose(1, 2)
         options = self.link_option(3 * option_traits) + owned @ self.link_mention(mentions)
-        hidden = gelu(options[:, :, None] + self.link_field(fields)[:, None] + self.link_traits(3 * option_field))
+        hidden = gelu(
+            options[:, :, None] + self.link_field(fields)[:, None] + self.link_traits(3 * option_field)
+        )
         links = _bounded(3 * self.link(hidden) + (owned @ near + 3 * option_field[..., 0])[..., None])
         totals = owned @ (owners @ (links.exp() * links_allowed[..., None]).sum(2))
         links = links - (totals + 1e-12).log()[:, :, None] + ((1 - links_allowed) * _NEVER)[..., None]

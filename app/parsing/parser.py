@@ -42,7 +42,9 @@ class Vocabulary:
         self.catalogue = Catalogue(facts, self.linker.lexicon, self.catalogue)
 
 
-def score_parts(scenes: Sequence[Scene], runtime: Runtime, most: int = MOST_TABLES, reach: float = TABLE_REACH) -> list[Scores]:
+def score_parts(
+    scenes: Sequence[Scene], runtime: Runtime, most: int = MOST_TABLES, reach: float = TABLE_REACH
+) -> list[Scores]:
     if not scenes:
         return []
     encoded = runtime.encode([runtime.pieces(scene) | scene.against_tables() for scene in scenes])

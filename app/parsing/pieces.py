@@ -27,7 +27,9 @@ class WordPieces:
         masked = {mention.span[0]: mention for mention in self._masked(question)}
         while (place := len(firsts)) < len(question.words):
             mention = masked.get(place)
-            pieces = [self._placeholders[mention.sort]] if mention else self._of_word(question.words[place].text)
+            pieces = (
+                [self._placeholders[mention.sort]] if mention else self._of_word(question.words[place].text)
+            )
             firsts += [len(ids)] * (mention.span[1] - place if mention else 1)
             ids += pieces
             owners += [place] * len(pieces)
@@ -41,7 +43,9 @@ class WordPieces:
         def is_masked(mention: Mention) -> bool:
             words = question.words[slice(*mention.span)]
             if mention.date:
-                return any(word.key[:1].isdigit() for word in words) and (mention.is_sure or len(words[0].key) == 4)
+                return any(word.key[:1].isdigit() for word in words) and (
+                    mention.is_sure or len(words[0].key) == 4
+                )
             return mention.is_sure and any(len(self._of_word(word.text)) > 1 for word in words if word.key)
 
         return sorted(filter(is_masked, question.mentions), key=lambda mention: mention.span[1])
@@ -52,4 +56,6 @@ class WordPieces:
         return found
 
     def _split(self, word: str) -> list[int]:
-        return self.tokenizer.encode(word, add_special_tokens=False).ids[:_MAX_PIECES_PER_WORD] or [self._unknown]
+        return self.tokenizer.encode(word, add_special_tokens=False).ids[:_MAX_PIECES_PER_WORD] or [
+            self._unknown
+        ]

@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from app.algebra import Outcome, Run
+from app.errors import InputError
 from app.parsing.assembly import Assembled, assemble
 from app.parsing.scene import Scene
 from app.parsing.scores import FIRST_OUTCOME, Scores
@@ -15,8 +16,7 @@ from app.parsing.search import Effort, likeliest_sketches
 from app.parsing.sketch import Sketch
 from app.parsing.terms import GAIN, NO_READING, terms_of
 
-EFFORT = Effort(width=32, reach=9.0)
-_MOST_RUN = 16
+EFFORT = Effort(width=32, reach=9.0)  # up to half of the sketches are run
 _SETTLED = 6.0  # nats: a sketch so far behind a reading that has been run is not run
 
 
@@ -38,14 +38,26 @@ class Rival(NamedTuple):
 def reading_of(sketch: Sketch, scene: Scene, run: Run) -> Reading | None:
     if (assembled := assemble(sketch, scene)) is None:
         return None
-    return Reading(sketch, assembled, run.outcome(assembled.program), *terms_of(sketch, assembled, scene, run))
+    if (outcome := outcome_of(assembled, run)) is None:
+        return None
+    return Reading(sketch, assembled, outcome, *terms_of(sketch, assembled, scene, run))
 
 
-def scored_readings(scene: Scene, scores: Scores, weights: list[float], run: Run) -> list[tuple[float, Reading]]:
+def outcome_of(assembled: Assembled | None, run: Run) -> Outcome | None:
+    """None too where the algebra finds that the parts' types do not go together."""
+    try:
+        return assembled and run.outcome(assembled.program)
+    except InputError:
+        return None
+
+
+def scored_readings(
+    scene: Scene, scores: Scores, weights: list[float], run: Run, effort: Effort = EFFORT
+) -> list[tuple[float, Reading]]:
     """Each score is that of the parts, and of the terms that only the whole program has."""
     found, best = list[tuple[float, Reading]](), -np.inf
-    for score, sketch in likeliest_sketches(scene, scores, EFFORT):
-        if len(found) == _MOST_RUN or score + _SETTLED < best:
+    for score, sketch in likeliest_sketches(scene, scores, effort):
+        if len(found) == effort.width // 2 or score + _SETTLED < best:
             break
         if reading := reading_of(sketch, scene, run):
             choices = scores.of[sketch.table].choices
@@ -58,7 +70,9 @@ def scored_readings(scene: Scene, scores: Scores, weights: list[float], run: Run
 
 
 def no_reading(scores: Scores, weights: list[float]) -> float:
-    chance = sum(exp(scores.tables.item(0, t)) * -expm1(float(own.clear.sum())) for t, own in scores.of.items())
+    chance = sum(
+        exp(scores.tables.item(0, t)) * -expm1(float(own.clear.sum())) for t, own in scores.of.items()
+    )
     return log(chance + 1e-9) + GAIN * weights[NO_READING]
 
 
@@ -72,7 +86,9 @@ def rivals_of(readings: list[tuple[float, Reading]], unread: float) -> list[Riva
         odds[key] += exp(score - top)
         first.setdefault(key, reading)
     total = sum(odds.values()) + exp(unread - top)
-    return sorted((Rival(odds[key] / total, first[key]) for key in first), key=lambda rival: -rival.probability)
+    return sorted(
+        (Rival(odds[key] / total, first[key]) for key in first), key=lambda rival: -rival.probability
+    )
 
 
 def answer_key(outcome: Outcome) -> Hashable:

@@ -4,7 +4,6 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from app.algebra import LENGTH
 from app.language.fit import Fit
@@ -16,13 +15,15 @@ from app.parsing.catalogue import Catalogue
 from app.parsing.choices import DATE_ROLES, NAME_ROLES, NUMBER_ROLES, ROLES
 from app.parsing.fields import Field
 from app.tables.neighbourhood import Neighbourhood
-from app.tables.table import Type
+from app.tables.table import Ints, Type
 
 WORD_TRAITS, WORD_TABLE, QUESTION_TABLE, WORD_FIELD = 16, 6, 6, 7
 MENTION_TRAITS, OPTION_TRAITS, OPTION_FIELD = 13, len(Fit._fields) + 3, 10
 REACH = 8  # words, beyond which distances are alike
 
-_ROLES_OF = np.array([[role in ("unused", *own) for role in ROLES] for own in (NAME_ROLES, NUMBER_ROLES, DATE_ROLES)])
+_ROLES_OF = np.array(
+    [[role in ("unused", *own) for role in ROLES] for own in (NAME_ROLES, NUMBER_ROLES, DATE_ROLES)]
+)
 _NO_NAME = Candidate((), Fit(keeps_qualifiers=False, is_label=False, likeness=0.0))
 
 
@@ -44,16 +45,9 @@ class Scene:
         ]
         # For each option and each field of every table: how many rows have it, and how many of its entities.
         self.counts = np.zeros((2, max(len(self.options), 1), len(catalogue.links) - 1), np.float32)
-        counted: dict[int, NDArray[np.intp]] = {}
         for place, option in enumerate(self.options):
-            for entity in option.candidate.entities:
-                if entity not in counted:
-                    bounds = neighbourhood.edges_of(entity)[0].searchsorted(catalogue.links)
-                    counted[entity] = bounds[1:] - bounds[:-1]
-            if len(each := [counted[entity] for entity in option.candidate.entities]) == 1:
-                self.counts[:, place] = each[0], each[0] > 0
-            elif each:
-                self.counts[:, place] = np.sum(each, axis=0), np.count_nonzero(each, axis=0)
+            if links := [neighbourhood.edges_of(entity)[0] for entity in option.candidate.entities]:
+                self.counts[:, place] = _counts(links, catalogue.links)
         self._like = catalogue.likeness(question.words, question.vectors)
 
     def rows_with(self, option: int, table: int, field: int) -> tuple[float, float]:
@@ -70,21 +64,32 @@ class Scene:
         offsets = np.minimum(places - spans[:, :1], 0) + np.maximum(places + 1 - spans[:, 1:], 0)
         owners = np.array([option.mention for option in self.options] or [0])
         traits = [
-            (*candidate.fit, candidate.is_class, len(candidate.entities) > 1, min(len(candidate.entities), 20) / 20)
+            (
+                *candidate.fit,
+                candidate.is_class,
+                len(candidate.entities) > 1,
+                min(len(candidate.entities), 20) / 20,
+            )
             for _, candidate in self.options
         ]
         return {
             "offsets": offsets.clip(-REACH, REACH) + REACH,
-            "mention_traits": np.array([*map(self._mention_traits, mentions)] or [[0] * MENTION_TRAITS], np.float32),
-            "roles_allowed": _ROLES_OF[[mention.sort for mention in mentions] or [0]].astype(np.float32),
+            "mention_traits": np.array(
+                [*map(self._mention_traits, mentions)] or [[0] * MENTION_TRAITS], np.float32
+            ),
+            "roles_allowed": _ROLES_OF[[mention.sort for mention in mentions] or [Sort.NAME]].astype(
+                np.float32
+            ),
             "owners": (owners == np.arange(len(spans))[:, None]).astype(np.float32),
-            "option_traits": np.array(traits or [[0] * OPTION_TRAITS], np.float32),
+            "option_traits": np.array(traits or np.zeros((1, OPTION_TRAITS)), np.float32),
         }
 
     @cached_property
     def _cover(self) -> Floats:
         """(options, words): how well each option's names fit, on the words of its mention."""
-        fits = [(0.5 + 0.5 * c.fit.share) * max(c.fit.likeness, 0.3) * bool(c.entities) for _, c in self.options]
+        fits = [
+            (0.5 + 0.5 * c.fit.share) * max(c.fit.likeness, 0.3) * bool(c.entities) for _, c in self.options
+        ]
         inside = self._layout["owners"].T @ (self._layout["offsets"] == REACH)
         return (inside * np.array(fits or [0])[:, None]).astype(np.float32)
 
@@ -96,7 +101,12 @@ class Scene:
         traits[:, 3:5] = np.minimum(like[:, :, 1].T @ self.catalogue.types, 1)
         traits[:, 5] = self._cover.max(0)
         traits[:, 6:10] = [
-            (w.is_capital, not w.key or w.text in GRAMMAR, w.key.isdigit(), stem(w.key) in self.catalogue.topic)
+            (
+                w.is_capital,
+                not w.key or w.text in GRAMMAR,
+                w.key.isdigit(),
+                stem(w.key) in self.catalogue.topic,
+            )
             for w in words
         ]
         traits[:, 10] = self.question.vectors.any(1)
@@ -120,7 +130,9 @@ class Scene:
         word_table[:, :, 5] = np.minimum((rows > 0).T @ self._cover, 1)
         question_table = np.zeros((len(starts), QUESTION_TABLE), np.float32)
         question_table[:, :2] = catalogue.names.mean(like[:, :, :2].max(1))
-        question_table[:, 2] = np.add.reduceat(self.counts[0].any(0), starts, dtype=np.float32).clip(max=3) / 3
+        question_table[:, 2] = (
+            np.add.reduceat(self.counts[0].any(0), starts, dtype=np.float32).clip(max=3) / 3
+        )
         named = rows[[at for at, option in enumerate(self.options) if option.candidate.fit.is_whole]]
         if len(named):
             amounts = np.log1p(named) / 4
@@ -146,7 +158,9 @@ class Scene:
         option_field = np.zeros((*rows.shape, OPTION_FIELD), np.float32)
         share = rows / max(len(profile.table.rows), 1)
         kin = catalogue.values[self.counts[0].argmax(1)] @ catalogue.values[own].T
-        for at, trait in enumerate((rows > 0, rows == 1, np.log1p(rows) / 4, share, share == 1, entities > 1, kin)):
+        for at, trait in enumerate(
+            (rows > 0, rows == 1, np.log1p(rows) / 4, share, share == 1, entities > 1, kin)
+        ):
             option_field[:, :, at] = trait
         allowed = rows > 0
         is_name = [field.type is Type.NAME for field in profile.fields]
@@ -154,7 +168,11 @@ class Scene:
             mention = self.mentions[number]
             if mention.sort is not Sort.NAME:
                 fits = np.array([_amount_in(mention, field) for field in profile.fields], np.float32)
-                allowed[place], option_field[place, :, 6], option_field[place, :, 7:] = fits[:, 0], 0, fits[:, 1:]
+                allowed[place], option_field[place, :, 6], option_field[place, :, 7:] = (
+                    fits[:, 0],
+                    0,
+                    fits[:, 1:],
+                )
             elif candidate is mention.candidates[0] and candidate.fit.has_end_of_head:
                 allowed[place] |= is_name  # a known name may be asked of a column that lacks it
         return self._layout | {
@@ -187,7 +205,7 @@ class Scene:
 
 
 def _amount_in(mention: Mention, field: Field) -> tuple[bool, bool, bool, float]:
-    """Whether a number or a date can be set against a field, is in its range, is one of its values; how high."""
+    """Whether a number or a date suits a field, is in its range, and is one of its values; and how high."""
     if mention.date and mention.date.period and field.bounds:
         (first, last), (low, high) = mention.date.period, field.bounds
         if field.yearless or mention.date.yearless:
@@ -200,3 +218,16 @@ def _amount_in(mention: Mention, field: Field) -> tuple[bool, bool, bool, float]
             is_there = below < len(field.numbers) and field.numbers[below] == amount
             return True, is_there or 0 < below < len(field.numbers), is_there, below / len(field.numbers)
     return False, False, False, 0
+
+
+def _counts(each: list[Ints], bounds: Ints) -> tuple[np.ndarray, np.ndarray]:
+    """From each entity's sorted links: how many rows have each link, and how many entities."""
+    if len(each) == 1:
+        places = each[0].searchsorted(bounds)
+        rows = places[1:] - places[:-1]
+        return rows, rows > 0
+    links = np.concatenate([part for own in each for part in (own, bounds[-1:])])
+    starts = np.flatnonzero(np.diff(links, prepend=-1))
+    places = bounds.searchsorted(links[starts])
+    rows = np.bincount(places, np.diff(starts, append=len(links)), len(bounds))
+    return rows[:-1], np.bincount(places, minlength=len(bounds))[:-1]

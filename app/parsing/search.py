@@ -1,11 +1,10 @@
 """The search for the likeliest sketches. It adds one kind of part at a time, and keeps the best so far."""
 
 from collections.abc import Callable, Iterator
-from heapq import nlargest
+from heapq import heapify, heappop, heappush, nlargest
+from itertools import islice
 from operator import itemgetter
 from typing import NamedTuple
-
-import numpy as np
 
 from app.parsing.choices import CHOICES, CLAUSE_OF, FIELD_ROWS, FIELDLESS, ROLES
 from app.parsing.scene import Scene
@@ -17,6 +16,10 @@ IMPOSSIBLE = -1e3
 _VERSUS, _WHEN, _ORDERED, _FIRST_WORD = 1, 2, 4, 8
 _NO_TABLES = (-1, -1)
 _SCORE = itemgetter(0)
+_ASKS = [
+    tuple(ask for ask in CHOICES["ask"] if (ask in OPERANDS) == is_versus) for is_versus in (False, True)
+]
+_RELATION_BITS = dict.fromkeys(IN_TIME, _WHEN | _ORDERED) | {"versus": _VERSUS}
 
 
 class Effort(NamedTuple):
@@ -25,21 +28,28 @@ class Effort(NamedTuple):
 
 
 Way = tuple[float, tuple[Part, ...], int]  # some parts, with their score and their bits
+_NOTHING: Way = (0.0, (), 0)
 State = tuple[float, tuple[Part, ...], int, tuple[int, int]]  # and the anchor's and the filter's tables
 
 
 def likeliest_sketches(
     scene: Scene, scores: Scores, effort: Effort, is_viable: Callable[[Sketch], bool] | None = None
 ) -> list[tuple[float, Sketch]]:
-    """Best first. `is_viable` sees each sketch once its rows are settled, before anything is asked of them."""
+    """Best first. `is_viable` sees each sketch once its rows are settled, before anything is asked."""
     found: list[tuple[float, int, tuple[Part, ...]]] = []
-    openings = [(scores.tables.item(0, table) + float(own.clear.sum()), table) for table, own in scores.of.items()]
+    openings = [
+        (scores.tables.item(0, table) + float(own.clear.sum()), table) for table, own in scores.of.items()
+    ]
     for opening, table in sorted(openings, reverse=True):
         floor = found[0][0] - effort.reach if found else IMPOSSIBLE
         if opening > floor:
             states = _Search(scene, scores, table, effort, floor).run(opening, is_viable)
-            found = nlargest(effort.width, found + [(state[0], table, state[1]) for state in states], key=_SCORE)
-    return [(score, Sketch(table, parts)) for score, table, parts in found if score > found[0][0] - effort.reach]
+            found = nlargest(
+                effort.width, found + [(state[0], table, state[1]) for state in states], key=_SCORE
+            )
+    return [
+        (score, Sketch(table, parts)) for score, table, parts in found if score > found[0][0] - effort.reach
+    ]
 
 
 class _Search:
@@ -55,32 +65,39 @@ class _Search:
             beam = self._with_mention(beam, mention)
         beam = self._grown(beam, lambda s: s[3][0] if s[3][0] >= 0 else None, self._relations)
         beam = self._grown(beam, lambda s: s[3][1] if s[3][1] >= 0 else None, self._joins)
-        beam = self._grown(beam, _always, lambda _: self._marked(self._choice("tense"), {"future": _WHEN}))
+        beam = self._grown(beam, _always, lambda _: _marked(self._choice("tense"), {"future": _WHEN}))
         beam = self._grown(beam, _always, lambda _: self._with_field("state", "state"))
         beam = self._grown(beam, lambda s: s[2] & _WHEN or None, lambda _: self._field("when"))
         if self.profile.table.relation_id is not None:
             beam = self._grown(beam, _always, lambda _: self._choice("mutual"))
         if is_viable:
-            beam = [state for state in beam if is_viable(Sketch(self.table, state[1]))]
-        beam = self._grown(beam, lambda s: s[2] & _VERSUS, lambda versus: self._best(self._heads(bool(versus))))
+            viable = (state for state in beam if is_viable(Sketch(self.table, state[1])))
+            beam = list(islice(viable, self.width // 6))
+        beam = self._grown(beam, lambda s: s[2] & _VERSUS, self._heads)
         picks = {"first": _ORDERED, "last": _ORDERED}
-        beam = self._grown(beam, _always, lambda _: self._marked(self._with_field("pick", "key"), picks))
+        beam = self._grown(beam, _always, lambda _: _marked(self._with_field("pick", "key"), picks))
         return self._grown(beam, lambda s: s[2] & _ORDERED or None, lambda _: self._choice("convention"))
 
     def _grown(
         self, beam: list[State], case_of: Callable[[State], int | None], ways_for: Callable[[int], list[Way]]
     ) -> list[State]:
         """Each state with each of the ways that its case has. One that is of no case stays as it is."""
-        grown, ways = [], dict[int, list[Way]]()
-        for state in beam:
-            if (case := case_of(state)) is None:
-                grown.append(state)
-                continue
-            if case not in ways:
-                ways[case] = ways_for(case)
-            score, parts, bits, tables = state
-            grown += [(score + more, parts + added, bits | marks, tables) for more, added, marks in ways[case]]
-        return self._kept(grown)
+        queue, cases = [], dict[int | None, list[Way]]({None: [_NOTHING]})
+        for place, state in enumerate(beam):
+            if (case := case_of(state)) not in cases:
+                cases[case] = ways_for(case or 0)
+            if ways := cases[case]:
+                queue.append((-state[0] - ways[0][0], place, 0, ways))
+        heapify(queue)
+        grown: list[State] = []
+        floor = max(-queue[0][0] - self.reach, self.floor) if queue else 0
+        while queue and len(grown) < self.width and -queue[0][0] > floor:
+            cost, place, rank, ways = heappop(queue)
+            score, parts, bits, tables = beam[place]
+            grown.append((-cost, parts + ways[rank][1], bits | ways[rank][2], tables))
+            if rank + 1 < len(ways):
+                heappush(queue, (-score - ways[rank + 1][0], place, rank + 1, ways))
+        return grown
 
     def _kept(self, states: list[State]) -> list[State]:
         states.sort(key=_SCORE, reverse=True)
@@ -96,9 +113,13 @@ class _Search:
         words, roles = _FIRST_WORD * ((1 << end) - (1 << start)), self.own.roles[mention].tolist()
         uses = self._best(self._uses(mention, roles))
         grown: list[State] = []
+        rank = 0
         for score, parts, bits, tables in beam:
             grown.append((score + roles[0], parts, bits, tables))
-            for more, added, clause in uses if not bits & words else ():
+            if bits & words:
+                continue
+            rank += 1
+            for more, added, clause in uses[: 2 * self.width // rank]:
                 table = added[0].table  # type: ignore[union-attr]
                 if not clause or tables[clause - 1] == table:
                     grown.append((score + more, parts + added, bits | words, tables))
@@ -121,53 +142,84 @@ class _Search:
             clause = CLAUSE_OF.get(role, "main")
             for table in (self.table,) if clause == "main" else self.scores.of:
                 for option in options:
-                    for field, link in enumerate(self.scores.of[table].links[link_row(option, clause)].tolist()):
+                    for field, link in enumerate(
+                        self.scores.of[table].links[link_row(option, clause)].tolist()
+                    ):
                         if link > -self.reach:
-                            yield score + link, (Use(mention, role, option, table, field),), CLAUSE_PLACES[clause]
+                            yield (
+                                score + link,
+                                (Use(mention, role, option, table, field),),
+                                CLAUSE_PLACES[clause],
+                            )
 
     def _choice(self, name: str, values: tuple[str, ...] | None = None) -> list[Way]:
         return self._best(
-            [(self.choices[CHOICE_PLACES[name, value]], (Choice(name, value),), 0) for value in values or CHOICES[name]]
+            [
+                (self.choices[CHOICE_PLACES[name, value]], (Choice(name, value),), 0)
+                for value in values or CHOICES[name]
+            ]
         )
 
     def _field(self, slot: str, serves: str = "", table: int | None = None) -> list[Way]:
         """Just the empty way, where that choice calls for no such field."""
         if (slot, serves) not in FIELD_ROWS:
-            return [(0.0, (), 0)]
-        scores = self.scores.of[self.table if table is None else table].fields[FIELD_ROW_PLACES[slot, serves]]
-        fields = np.flatnonzero(scores > max(scores.max() - self.reach, IMPOSSIBLE)).tolist()
-        return [(scores.item(field), (FieldChoice(slot, serves, field),), 0) for field in fields]
+            return [_NOTHING]
+        scores = (
+            self.scores.of[self.table if table is None else table]
+            .fields[FIELD_ROW_PLACES[slot, serves]]
+            .tolist()
+        )
+        floor = max(max(scores) - self.reach, IMPOSSIBLE)
+        ways = [
+            (score, (FieldChoice(slot, serves, field),), 0)
+            for field, score in enumerate(scores)
+            if score > floor
+        ]
+        return sorted(ways, key=_SCORE, reverse=True)
 
     def _with_field(self, name: str, slot: str, values: tuple[str, ...] | None = None) -> list[Way]:
         ways = self._choice(name, values)
-        return self._best([both for way in ways for both in _product([way], self._field(slot, way[1][0][1]))])  # type: ignore[arg-type]
+        return self._best(
+            [both for way in ways for both in self._product([way], self._field(slot, _value(way)))]
+        )
 
-    def _marked(self, ways: list[Way], marks: dict[str, int]) -> list[Way]:
-        return [(score, parts, marks.get(parts[0][1], 0)) for score, parts, _ in ways]  # type: ignore[arg-type]
-
-    def _heads(self, is_versus: bool) -> Iterator[Way]:
-        units = self._choice("unit")
-        for way in self._with_field("ask", "answer", tuple(a for a in CHOICES["ask"] if (a in OPERANDS) == is_versus)):
-            sketch = Sketch(self.table, way[1])
-            ways = _product([way], self._field("measure", sketch.choices["ask"]))
-            yield from _product(ways, units) if takes_unit(sketch, self.profile) else ways
+    def _heads(self, is_versus: int) -> list[Way]:
+        units, heads = self._choice("unit"), []
+        for way in self._with_field("ask", "answer", _ASKS[is_versus]):
+            ways = self._product([way], self._field("measure", _value(way)))
+            heads += self._product(ways, units) if takes_unit(_value(way), way[1][-1], self.profile) else ways
+        return self._best(heads)
 
     def _relations(self, table: int) -> list[Way]:
-        marks = dict.fromkeys(IN_TIME, _WHEN | _ORDERED) | {"versus": _VERSUS}
-        ways = self._marked(self._with_field("relation", "beside"), marks)
+        ways = _marked(self._with_field("relation", "beside"), _RELATION_BITS)
         anchored = self.scene.facts.tables[table]
-        ways = self._best(_product(ways, self._choice("scope", None if table == self.table else ("other",))))
+        ways = self._best(
+            self._product(ways, self._choice("scope", None if table == self.table else ("other",)))
+        )
         for name, applies in (("anchor_edge", anchored.has_spans), ("occasion", anchored.is_dated)):
-            ways = self._best(_product(ways, self._choice(name))) if applies else ways
+            ways = self._best(self._product(ways, self._choice(name))) if applies else ways
         return ways
 
     def _joins(self, table: int) -> list[Way]:
-        return self._best(_product(self._field("join"), self._field("via", table=table)))
+        return self._best(self._product(self._field("join"), self._field("via", table=table)))
+
+    def _product(self, ways: list[Way], others: list[Way]) -> list[Way]:
+        """Both come best first, so a pair far down both cannot be among the best."""
+        return [
+            (score + more, parts + added, bits | marks)
+            for rank, (score, parts, bits) in enumerate(ways, 1)
+            for more, added, marks in others[: self.width // rank]
+        ]
 
 
 def _always(_: State) -> int:
     return 0
 
 
-def _product(ways: list[Way], others: list[Way]) -> list[Way]:
-    return [(score + more, parts + added, bits | marks) for score, parts, bits in ways for more, added, marks in others]
+def _value(way: Way) -> str:
+    """Of the choice that it opens with."""
+    return str(way[1][0][1])
+
+
+def _marked(ways: list[Way], bits: dict[str, int]) -> list[Way]:
+    return [(way[0], way[1], bits.get(_value(way), 0)) for way in ways]

@@ -1,6 +1,6 @@
 """A sketch: the parts of one program, before they are put together."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from app.parsing.choices import CHOICES, CLAUSE_OF
 from app.parsing.fields import Profile
@@ -47,7 +47,7 @@ class Sketch:
 
     def __init__(self, table: int, parts: tuple[Part, ...]) -> None:
         self.table, self.parts = table, parts
-        self.choices = self._DEFAULTS.copy()
+        self.choices: dict[str, Any] = self._DEFAULTS.copy()
         self.fields: dict[str, int] = {}
         self.uses: list[Use] = []
         for part in parts:
@@ -66,7 +66,7 @@ class Sketch:
         return next((use.table for use in self.uses if use.clause == clause), None)
 
 
-def takes_unit(sketch: Sketch, profile: Profile) -> bool:
-    if (ask := sketch.choices["ask"]) in ("value", "spread"):
-        return profile.fields[sketch.fields["answer"]].type is Type.TIME
+def takes_unit(ask: str, answer: Part | None, profile: Profile) -> bool:
+    if ask in ("value", "spread") and isinstance(answer, FieldChoice):
+        return profile.fields[answer.field].type is Type.TIME
     return ask in _TIMED

@@ -26,7 +26,9 @@ class TorchRuntime:
         with torch.random.fork_rng(devices=[]):
             torch.manual_seed(seed)
             self.network = Network(encoder, layers)
-        self._fingerprint = hashlib.sha256(self.network.encoder.bert.embeddings.word_embeddings.weight.numpy().data)
+        self._fingerprint = hashlib.sha256(
+            self.network.encoder.bert.embeddings.word_embeddings.weight.numpy().data
+        )
         self.network.to(self.device).eval()
 
     @classmethod
@@ -41,7 +43,9 @@ class TorchRuntime:
         return runtime
 
     def save(self, folder: Path) -> Card:
-        trained = {name: p.detach().half().cpu() for name, p in self.network.named_parameters() if p.requires_grad}
+        trained = {
+            name: p.detach().half().cpu() for name, p in self.network.named_parameters() if p.requires_grad
+        }
         save_file(trained, folder / WEIGHTS)
         (folder / WEIGHTS).chmod(0o644)
         card = Card(self.encoder, self.layers, self._fingerprint.hexdigest(), digest_of(folder))

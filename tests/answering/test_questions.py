@@ -1,4 +1,4 @@
-"""Whole questions through the pipeline, with the shipped reader, on an invented company."""
+"""Whole questions through the pipeline, with the shipped parser, on an invented company."""
 
 from datetime import date
 from pathlib import Path
@@ -7,23 +7,23 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from app.pipeline import Pipeline
 from app.answering.query import FixedMention, Query
-from app.tables.building import graph_from_rows, read_graph
+from app.pipeline import Pipeline
 from app.settings import Settings
+from app.tables.building import facts_from_triples, read_facts
 
-AS_OF = date(2024, 6, 1).toordinal()
+AS_OF = date(2024, 6, 1)
 STATUSES = {"answered", "estimated", "no_fact", "ambiguous", "not_understood"}
 
 
 @pytest.fixture(scope="module")
-def graph():
-    return read_graph(Path(__file__).parent / "company.csv")[0]
+def facts():
+    return read_facts(Path(__file__).parent / "company.csv")[0]
 
 
 @pytest.fixture(scope="module")
-def pipeline(graph):
-    return Pipeline(graph, Settings())
+def pipeline(facts):
+    return Pipeline(facts, Settings())
 
 
 @pytest.fixture(scope="module")
@@ -133,7 +133,9 @@ def test_evidence_has_the_answers_fact_and_the_anchors(ask):
 def test_an_answer_that_an_undated_fact_could_overturn_is_only_an_estimate():
     rows = [("Ann Lee", "mayor of", "Leeds", "2001", "2005"), ("Bo Park", "mayor of", "Leeds", "", "")]
     questions = ["Who was the first mayor of Leeds?", "Who was mayor of Leeds in 2003?"]
-    replies = Pipeline(graph_from_rows(rows), Settings()).answer([Query(text, AS_OF) for text in questions])
+    replies = Pipeline(facts_from_triples(rows), Settings()).answer(
+        [Query(text, AS_OF) for text in questions]
+    )
     assert [(reply["status"], values(reply)) for reply in replies] == [
         ("estimated", ["Ann Lee"]),
         ("answered", ["Ann Lee"]),
@@ -177,13 +179,13 @@ def test_explain_gives_the_anchors_time_and_says_that_the_rest_needs_training(as
     assert "tsqa train" in ask("Who was Treasurer in 2016?", mode="embedding")["message"]
 
 
-def test_caches_and_batches_change_no_reply(graph, pipeline):
+def test_caches_and_batches_change_no_reply(facts, pipeline):
     queries = [Query(question, AS_OF) for question, _ in ANSWERED]
-    plain = Pipeline(graph, Settings(cache=False))
+    plain = Pipeline(facts, Settings(cache=False))
     assert pipeline.answer(queries * 2) == [plain.answer([query])[0] for query in queries] * 2
 
 
-def test_completion_and_examples_come_from_the_graph(pipeline, ask):
+def test_completion_and_examples_come_from_the_facts(pipeline, ask):
     assert [found["label"] for found in pipeline.complete("piet gal", 5)] == ["Piet Gallow"]
     assert {ask(question)["status"] for question in pipeline.examples()} == {"answered"}
 

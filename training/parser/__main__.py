@@ -22,10 +22,10 @@ _PROCESSES = 2  # that the rounds' steps are meant for
 # Their steps are thousandths of the whole.
 _ROUNDS = [
     Round(120, 0.0, with_rivals=False),
-    Round(180, 0.4, width=300),
+    Round(180, 0.35, width=200),
     Round(200, 0.3, width=600),
-    Round(250, 0.3),
-    Round(250, 0.3),
+    Round(250, 0.3, width=600),
+    Round(250, 0.3, width=600),
 ]
 
 
@@ -45,9 +45,13 @@ def train(
     (out / "unfinished.safetensors").unlink()
 
 
-def _fit(wikitables: Path, timeqa: Path, out: Path, steps: int, seed: int, device: str, part: int, parts: int) -> None:
+def _fit(
+    wikitables: Path, timeqa: Path, out: Path, steps: int, seed: int, device: str, part: int, parts: int
+) -> None:
     lexicon, runtime = Lexicon.read(out), TorchRuntime(ENCODER, LAYERS, device, seed)
-    lessons = [lesson for lesson in wikitable_lessons(wikitables, "train", part, parts) if not is_held_out(lesson)]
+    lessons = [
+        lesson for lesson in wikitable_lessons(wikitables, "train", part, parts) if not is_held_out(lesson)
+    ]
     lessons += list(timeqa_lessons(timeqa))[part::parts]
     rounds = [each._replace(steps=round(each.steps * steps / 1000 * _PROCESSES / parts)) for each in _ROUNDS]
     loop = Loop(runtime, lexicon, seed, out / "unfinished.safetensors")

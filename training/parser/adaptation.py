@@ -41,10 +41,12 @@ class Stage(NamedTuple):
     passes: float
 
 
-_STAGES = [Stage(4000, 400, 2), Stage(12_000, 100, 1), Stage(32_000, 100, 1.5)]
+_STAGES = [Stage(2500, 300, 1.5), Stage(8000, 100, 1), Stage(20_000, 100, 1)]
 
 
-def adapt_parser(directory: ModelDirectory, questions: Sequence[LabelledQuestion], settings: Settings, seed: int) -> None:
+def adapt_parser(
+    directory: ModelDirectory, questions: Sequence[LabelledQuestion], settings: Settings, seed: int
+) -> None:
     """After a kill, the same call goes on from its last whole stage."""
     for question in questions:
         query_of(question)  # a bad `as_of` is refused before anything is trained
@@ -53,20 +55,32 @@ def adapt_parser(directory: ModelDirectory, questions: Sequence[LabelledQuestion
     work = scratch / hashlib.sha256(repr(inputs).encode()).hexdigest()[:16]
     (work / PART).mkdir(parents=True, exist_ok=True)
     device, shuffled = choose_device(settings.device), Random(seed).sample(list(questions), len(questions))
-    run_in_processes(partial(_adapt, directory.path, shuffled, work, seed, device), device, ceil(len(questions) / _MANY))
+    run_in_processes(
+        partial(_adapt, directory.path, shuffled, work, seed, device), device, ceil(len(questions) / _MANY)
+    )
     if not any((work / PART).iterdir()):
-        raise InputError("No program gives the answers of any of these questions. Are they about these tables?")
+        raise InputError(
+            "No program gives the answers of any of these questions. Are they about these tables?"
+        )
     with directory.writing(PART) as folder:
         shutil.copytree(work / PART, folder, dirs_exist_ok=True)
     shutil.rmtree(scratch, ignore_errors=True)
 
 
-def _adapt(path: Path, questions: list[LabelledQuestion], work: Path, seed: int, device: str, part: int, parts: int) -> None:
+def _adapt(
+    path: Path, questions: list[LabelledQuestion], work: Path, seed: int, device: str, part: int, parts: int
+) -> None:
     directory = ModelDirectory(path)
-    facts, lexicon, runtime = directory.facts(), Lexicon.read(SHIPPED_PARSER), TorchRuntime.load(SHIPPED_PARSER, device)
+    facts, lexicon, runtime = (
+        directory.facts(),
+        Lexicon.read(SHIPPED_PARSER),
+        TorchRuntime.load(SHIPPED_PARSER, device),
+    )
     earlier = directory.part(PART) or directory.part("reader")
     learned = LearnedNames.read(earlier) if earlier else LearnedNames()
-    lessons = [Lesson(q.text, facts, second_in(facts.zone, query_of(q).as_of), answers=q.answers) for q in questions]
+    lessons = [
+        Lesson(q.text, facts, second_in(facts.zone, query_of(q).as_of), answers=q.answers) for q in questions
+    ]
     held_out = min(len(lessons) // 10, _MOST_HELD_OUT) * (len(lessons) > _MANY / 10)
     trials, lessons, solved = lessons[:held_out], lessons[held_out:], 0
     for number, stage in enumerate(_STAGES):
@@ -77,9 +91,9 @@ def _adapt(path: Path, questions: list[LabelledQuestion], work: Path, seed: int,
         share = min(_ANSWERED_SHARE, _MOST_REPEATS * len(own) / BATCH / _LEAST_STEPS * 2)
         steps = max(_LEAST_STEPS, ceil(stage.passes * len(own) / (BATCH * parts * _ANSWERED_SHARE)))
         examples = list(examples_of(own[part::parts], lexicon, learned))
-        loop.fit([Round(steps, share, stage.width)], examples)
+        loop.fit([Round(steps, share, stage.width, conventions=True)], examples)
         if number + 1 == len(_STAGES):
-            explore([example for example in examples[:_MANY] if not example.right], runtime, stage.width)
+            explore(examples[:BATCH], runtime, stage.width)  # for a run that resumed after its last step
             solved = sum(gathered(sum(bool(example.right) for example in examples)))
         elif names.exists():
             learned = LearnedNames.read(names)

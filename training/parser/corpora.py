@@ -14,8 +14,7 @@ from app.tables.time import Period
 from training.lessons import Lesson
 from training.questions import LabelledQuestion, read_questions
 
-_COLLECTED = Period.of(2014, 6, 1).last  # when WikiTableQuestions' pages were saved
-_TIMEQA_COLLECTED = Period.of(2021, 6, 1).last
+_AS_OF = Period.of(2026).last  # later than any row
 
 
 def share_of(name: str, shares: int) -> int:
@@ -23,7 +22,7 @@ def share_of(name: str, shares: int) -> int:
 
 
 def wikitables(folder: Path, split: str) -> Iterator[tuple[str, list[list[str]], str, list[dict[str, str]]]]:
-    """Each table of a split, in the official layout: its path, its cells, its page's title and its questions."""
+    """Each table of a split: its path, its cells, its page's title and its questions."""
     questions = defaultdict(list)
     for row in _rows(folder / f"data/random-split-1-{split}.tsv"):
         questions[row["context"]].append(row)
@@ -33,7 +32,12 @@ def wikitables(folder: Path, split: str) -> Iterator[tuple[str, list[list[str]],
     titles = {row["contextId"]: row["title"] for row in _rows(folder / "misc/table-metadata.tsv")}
     for path, asked in sorted(questions.items()):
         with (folder / path).open(encoding="utf-8", newline="") as file:
-            yield path, list(csv.reader(file, escapechar="\\", doublequote=False)), titles.get(path, "table"), asked
+            yield (
+                path,
+                list(csv.reader(file, escapechar="\\", doublequote=False)),
+                titles.get(path, "table"),
+                asked,
+            )
 
 
 def wikitable_lessons(folder: Path, split: str, part: int = 0, parts: int = 1) -> Iterator[Lesson]:
@@ -43,7 +47,7 @@ def wikitable_lessons(folder: Path, split: str, part: int = 0, parts: int = 1) -
                 facts = facts_from_grids({title: cells}, about=title)
                 for row in questions:
                     answers = [_unescaped(answer) for answer in row["targetValue"].split("|")]
-                    yield Lesson(_unescaped(row["utterance"]), facts, _COLLECTED, answers=answers, source=path)
+                    yield Lesson(_unescaped(row["utterance"]), facts, _AS_OF, answers=answers, source=path)
 
 
 def is_held_out(lesson: Lesson) -> bool:
@@ -55,7 +59,7 @@ def timeqa_lessons(folder: Path) -> Iterator[Lesson]:
     facts, _ = read_facts([folder / "facts.csv"])
     for question in read_questions(folder / "questions.jsonl"):
         if question.answers and not is_kept_out(question, facts):
-            yield Lesson(question.text, facts, _TIMEQA_COLLECTED, answers=question.answers, source=question.text)
+            yield Lesson(question.text, facts, _AS_OF, answers=question.answers, source=question.text)
 
 
 def is_kept_out(question: LabelledQuestion, facts: Facts) -> bool:
@@ -67,7 +71,9 @@ def is_kept_out(question: LabelledQuestion, facts: Facts) -> bool:
         for link, row in facts.edges(entity).T.tolist()
     ]
     words = set(question.text.lower().split())
-    subject = max(sorted(subjects), key=lambda name: len(words & set(name.lower().split())), default=question.text)
+    subject = max(
+        sorted(subjects), key=lambda name: len(words & set(name.lower().split())), default=question.text
+    )
     return share_of(subject, 5) == 0
 
 

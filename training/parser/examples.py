@@ -25,6 +25,7 @@ class Example:
     known: Known | None = None
     right: dict[Hashable, Program] = field(default_factory=dict)
     grade: Grade = Grade.NEAR  # of those in `right`
+    searched: int = 0  # the width of the widest search for them so far
     _answer: Hashable = None  # of the label's program
 
     @classmethod
@@ -72,6 +73,9 @@ class Example:
         for use in reading.sketch.uses:
             if use.option >= 0 and scene.rows_with(use.option, use.table, use.field)[1] > 1:
                 candidate = scene.options[use.option].candidate
-                if not candidate.is_class and candidate._replace(is_class=True) in scene.mentions[use.mention].candidates:
+                if (
+                    not candidate.is_class
+                    and candidate._replace(is_class=True) in scene.mentions[use.mention].candidates
+                ):
                     return True
         return False

@@ -10,7 +10,7 @@ from app.parsing.assembly import assemble
 from app.parsing.choices import CHOICES, FIELD_ROWS
 from app.parsing.fields import Field
 from app.parsing.parser import score_parts
-from app.parsing.readings import reading_of
+from app.parsing.readings import outcome_of, reading_of
 from app.parsing.runtime import Runtime
 from app.parsing.scene import Scene
 from app.parsing.scores import CHOICE_PLACES, FIELD_ROW_PLACES, Scores, TableScores
@@ -25,17 +25,24 @@ _BATCH, _TABLES, _TABLE_REACH = 32, 8, 14.0
 _REACH = 9.0
 _ENOUGH = 2.0  # behind the first exact program, in flattened nats, the rest are not run
 _BARRED = 10 * IMPOSSIBLE
+_CONVENTIONS = [CHOICE_PLACES["convention", value] for value in CHOICES["convention"][1:]]
+_CONVENTIONS += [CHOICE_PLACES["occasion", "span"], CHOICE_PLACES["mutual", "yes"]]
 _GIVE_CELLS = ("value", "most", "fewest", "most_total", "least_total", "never", "both")
 _GIVE_COUNTS = ("count", "times", "distinct", "count_never", "run", "count_difference")
 _GIVE_BOOLEANS = ("any", "none", "exceeds")
 
 
-def explore(examples: Sequence[Example], runtime: Runtime, width: int) -> None:
+def explore(examples: Sequence[Example], runtime: Runtime, width: int, conventions: bool = True) -> None:
+    """Without `conventions`, time is taken only in the way that people mean it."""
+    examples = [example for example in examples if example.grade < Grade.EXACT and example.searched < width]
     for start in range(0, len(examples), _BATCH):
         batch = examples[start : start + _BATCH]
         scored = score_parts([example.scene for example in batch], runtime, _TABLES, _TABLE_REACH)
         for example, scores in zip(batch, scored, strict=True):
+            for own in () if conventions else scores.of.values():
+                own.choices[0, _CONVENTIONS] = _BARRED
             _explore(example, scores, width)
+            example.searched = width
 
 
 def _explore(example: Example, scores: Scores, width: int) -> None:
@@ -45,19 +52,21 @@ def _explore(example: Example, scores: Scores, width: int) -> None:
     may_be_empty = not known.each or 0 in known.amounts or not known.forms.isdisjoint(("yes", "no"))
     is_viable = None if may_be_empty else lambda sketch: _has_rows(sketch, scene, run)
     floor = IMPOSSIBLE
-    for score, sketch in likeliest_sketches(scene, Scores(_flattened(scores.tables), guided), Effort(width, _REACH), is_viable):
+    for score, sketch in likeliest_sketches(
+        scene, Scores(_flattened(scores.tables), guided), Effort(width, _REACH), is_viable
+    ):
         if score < floor:
             break
-        assembled = assemble(sketch, scene)
-        if assembled and known.grade(run.outcome(assembled.program)) >= example.grade:
+        outcome = outcome_of(assemble(sketch, scene), run)
+        if outcome and known.grade(outcome) >= example.grade:
             reading = reading_of(sketch, scene, run)
             if reading and example.judge(reading) and example.grade is Grade.EXACT:
                 floor = max(floor, score - _ENOUGH)
 
 
 def _has_rows(sketch: Sketch, scene: Scene, run: Run) -> bool:
-    assembled = assemble(Sketch(sketch.table, (*sketch.parts, Choice("ask", "count"))), scene)
-    return assembled is None or len(run.rows(assembled.candidates)) > 0
+    count = outcome_of(assemble(Sketch(sketch.table, (*sketch.parts, Choice("ask", "count"))), scene), run)
+    return count is None or count.found
 
 
 def _flattened(scores: Floats) -> Floats:
@@ -76,13 +85,16 @@ def _guided(own: TableScores, table: int, scene: Scene, known: Known) -> TableSc
         elif ask == "vacant":
             fits = bool(known.dates)
         else:
-            fits = len(known.each) == 1 and any(a.is_integer() or ask not in _GIVE_COUNTS for a in known.amounts)
+            fits = len(known.each) == 1 and any(
+                a.is_integer() or ask not in _GIVE_COUNTS for a in known.amounts
+            )
         choices[0, CHOICE_PLACES["ask", ask]] += _BARRED * (not fits)
     holds = [_may_hold(field, table, scene, known) for field in scene.catalogue.profiles[table].fields]
     for slot, ask in FIELD_ROWS:
         if slot == "answer" and ask in _GIVE_CELLS and known.each:
             fields[FIELD_ROW_PLACES[slot, ask], np.logical_not(holds)] = _BARRED
-    return TableScores(choices, fields, roles, links, 0 * clear)
+    is_hopeless = bool(known.each) and not (any(holds) or known.amounts or known.forms & {"yes", "no"})
+    return TableScores(choices, fields, roles, links, np.full_like(clear, _BARRED * is_hopeless))
 
 
 def _may_hold(field: Field, table: int, scene: Scene, known: Known) -> bool:

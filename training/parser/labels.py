@@ -22,11 +22,19 @@ def sketch_of(label: Label, scene: Scene) -> Sketch:
     if len({use.mention for use in uses}) < len(uses):
         raise Unlinked("two mentions are one")
     others = {use.clause: use.table for use in uses}
-    names, slots = ["ask", "pick", "tense", "state"], {"answer": table, "measure": table, "key": table, "state": table}
+    names, slots = (
+        ["ask", "pick", "tense", "state"],
+        {"answer": table, "measure": table, "key": table, "state": table},
+    )
     in_time = "anchor" in others and choices["relation"] in IN_TIME
     if "anchor" in others:
         anchored = scene.facts.tables[others["anchor"]]
-        names += ["relation", "scope", *["anchor_edge"] * anchored.has_spans, *["occasion"] * anchored.is_dated]
+        names += [
+            "relation",
+            "scope",
+            *["anchor_edge"] * anchored.has_spans,
+            *["occasion"] * anchored.is_dated,
+        ]
         slots["beside"] = table
         if others["anchor"] != table:
             choices["scope"] = "other"
@@ -43,7 +51,8 @@ def sketch_of(label: Label, scene: Scene) -> Sketch:
             if not scene.catalogue.profiles[owner].allowed[list(FIELD_ROWS).index((slot, serves)), field]:
                 raise Unlinked(f"{slot} for {serves} is of another type")
             parts.append(FieldChoice(slot, serves, field))
-    if takes_unit(Sketch(table, tuple(parts)), profile):
+    answer = next((part for part in parts if isinstance(part, FieldChoice) and part.slot == "answer"), None)
+    if takes_unit(choices["ask"], answer, profile):
         parts.append(Choice("unit", choices["unit"]))
     return Sketch(table, tuple(parts))
 
@@ -65,11 +74,24 @@ def _use(said: Said, scene: Scene) -> Use:
     fitting = []
     for place, (number, candidate) in enumerate(scene.options):
         start, end = scene.question.place(scene.mentions[number].span)
-        overlap = (min(end, said.end) - max(start, said.start)) / (max(end, said.end) - min(start, said.start))
-        if scene.mentions[number].sort is sort and overlap > 0.3 and (field < 0 or allowed[place, field]):
+        overlap = (min(end, said.end) - max(start, said.start)) / (
+            max(end, said.end) - min(start, said.start)
+        )
+        if (
+            scene.mentions[number].sort is sort
+            and overlap > (0.3 if sort is not Sort.NUMBER else 0)
+            and (field < 0 or allowed[place, field])
+        ):
             is_meant = said.entities.issubset(candidate.entities)
             if is_meant and (candidate.is_class or len(said.entities) < 2):
-                fitting.append((overlap, candidate.is_class == (len(said.entities) > 1), -len(candidate.entities), -place))
+                fitting.append(
+                    (
+                        overlap,
+                        candidate.is_class == (len(said.entities) > 1),
+                        -len(candidate.entities),
+                        -place,
+                    )
+                )
     if not fitting:
         raise Unlinked(f"no {sort.name.lower()} for {CLAUSE_OF.get(said.role, 'main')}")
     option = -max(fitting)[-1]

@@ -24,4 +24,6 @@ def distil_lexicon(encoder: str) -> Lexicon:
     vectors = torch.nn.functional.normalize(torch.cat(batches), dim=1)
     vectors -= vectors.mean(0)  # or any two words would seem alike
     vectors = vectors @ torch.linalg.svd(vectors, full_matrices=False).Vh[:WIDTH].T
-    return Lexicon(words, (127 * vectors / vectors.abs().amax(1, keepdim=True)).round().numpy().astype(np.int8))
+    return Lexicon(
+        words, (127 * vectors / vectors.abs().amax(1, keepdim=True)).round().numpy().astype(np.int8)
+    )

@@ -1,6 +1,6 @@
 """One batch's loss: make some right program likely, part by part and then among its rivals as a whole."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from math import log
 
 import torch
@@ -19,11 +19,13 @@ from app.parsing.scores import (
     likeliest_tables,
     link_row,
 )
+from app.parsing.search import Effort
 from app.parsing.sketch import Choice, FieldChoice, Sketch
 from app.parsing.terms import GAIN, NO_READING
 from app.parsing.torch_runtime import TorchRuntime, unpadded
 from training.parser.examples import Example, Program
 
+_EFFORT = Effort(width=20, reach=7.0)
 _TABLES, _MOST_TABLES = 2, 5
 _DOUBT = log(0.03)  # a program may give a known answer by luck, so "no reading" is a little right too
 _UNSOLVED_WEIGHT, _OTHER_TABLE_WEIGHT, _BLAME_WEIGHT = 0.3, 0.2, 0.3
@@ -49,12 +51,16 @@ class _Flat:
         device = self.vector.device
         sizes = torch.tensor([len(each) for each in places], dtype=torch.long, device=device)
         flat = torch.tensor([place for each in places for place in each], dtype=torch.long, device=device)
-        return self.vector.new_zeros(len(places)).index_add(0, torch.repeat_interleave(sizes), self.vector[flat])
+        return self.vector.new_zeros(len(places)).index_add(
+            0, torch.repeat_interleave(sizes), self.vector[flat]
+        )
 
 
 def batch_loss(examples: Sequence[Example], runtime: TorchRuntime, with_rivals: bool) -> Tensor:
     network, scenes = runtime.network, [example.scene for example in examples]
-    states, tables = network.encoder(**runtime.batched([runtime.pieces(s) | s.against_tables() for s in scenes]))
+    states, tables = network.encoder(
+        **runtime.batched([runtime.pieces(s) | s.against_tables() for s in scenes])
+    )
     seen = tables.detach().cpu().numpy()
     pairs = [(n, table) for n, example in enumerate(examples) for table in _tables_for(example, seen[n])]
     items: list[dict[int, int]] = [{} for _ in examples]
@@ -77,9 +83,14 @@ def batch_loss(examples: Sequence[Example], runtime: TorchRuntime, with_rivals: 
         for (sketch, terms, outcomes), _, _ in own:
             parts.append(list(_places(sketch, len(scenes[n].mentions), n, items[n], flat)))
             wholes.append([flat.place(_TERMS, 0, 0, term) for term in terms])
-            wholes[-1] += [flat.place(_CHOICES, items[n][sketch.table], 0, FIRST_OUTCOME + at) for at in outcomes]
+            wholes[-1] += [
+                flat.place(_CHOICES, items[n][sketch.table], 0, FIRST_OUTCOME + at) for at in outcomes
+            ]
     width = max(map(len, programs)) + 1
-    marks = [[(True, right, taught) for _, right, taught in own] + [(False,) * 3] * (width - len(own)) for own in programs]
+    marks = [
+        [(True, right, taught) for _, right, taught in own] + [(False,) * 3] * (width - len(own))
+        for own in programs
+    ]
     is_there, is_right, is_taught = torch.tensor(marks, device=states.device).unbind(2)
     by_parts = states.new_full(is_there.shape, _NEVER).masked_scatter(is_there, flat.sums(parts))
     as_wholes = by_parts + torch.zeros_like(by_parts).masked_scatter(is_there, flat.sums(wholes))
@@ -97,20 +108,30 @@ def batch_loss(examples: Sequence[Example], runtime: TorchRuntime, with_rivals: 
         unread = unread + GAIN * network.terms[NO_READING]
         right = torch.logaddexp(as_wholes.where(is_right, _NEVER).logsumexp(1), unread + doubt)
         losses = losses / 2 + torch.logaddexp(as_wholes.logsumexp(1), unread) - right
-    return ((weight * losses).sum() + _hints(examples, pairs, clear[:, 0], unreadable, chances)) / len(examples)
+    return ((weight * losses).sum() + _hints(examples, pairs, clear[:, 0], unreadable, chances)) / len(
+        examples
+    )
 
 
 def _tables_for(example: Example, scores: Floats) -> list[int]:
     count = len(example.scene.facts.tables)
-    used = (t for sketch, _, _ in example.right.values() for t in (sketch.table, *(use.table for use in sketch.uses)))
+    used = (
+        t
+        for sketch, _, _ in example.right.values()
+        for t in (sketch.table, *(use.table for use in sketch.uses))
+    )
     likeliest = likeliest_tables(scores[:1, :count], _TABLES, TABLE_REACH)
     needed = sorted({table for table in used if table >= 0}, key=lambda table: -scores[0, table])
     return list(dict.fromkeys([*needed[: _MOST_TABLES - 1], *likeliest]))[:_MOST_TABLES]
 
 
-def _programs(example: Example, scores: Scores, weights: list[float] | None) -> Iterator[tuple[Program, bool, bool]]:
-    rivals = {}
-    for _, reading in scored_readings(example.scene, scores, weights, example.run()) if weights else ():
+def _programs(
+    example: Example, scores: Scores, weights: list[float] | None
+) -> Iterator[tuple[Program, bool, bool]]:
+    rivals: dict[Hashable, tuple[Program, bool]] = {}
+    for _, reading in (
+        scored_readings(example.scene, scores, weights, example.run(), _EFFORT) if weights else ()
+    ):
         rivals[reading.sketch.key] = (reading.sketch, reading.terms, reading.outcomes), example.judge(reading)
     for key, program in example.right.items():
         if {program[0].table, *(use.table for use in program[0].uses)} <= {-1, *scores.of}:
@@ -124,7 +145,9 @@ def _places(sketch: Sketch, mentions: int, number: int, items: dict[int, int], f
     item, roles = items[sketch.table], {use.mention: use.role for use in sketch.uses}
     yield flat.place(_READABLE, item, 0, 0)
     yield flat.place(_TABLE, number, 0, sketch.table)
-    for clause, table in {(use.clause, use.table) for use in sketch.uses if use.table not in (-1, sketch.table)}:
+    for clause, table in {
+        (use.clause, use.table) for use in sketch.uses if use.table not in (-1, sketch.table)
+    }:
         yield flat.place(_TABLE, number, CLAUSE_PLACES[clause], table)
     for mention in range(mentions):
         yield flat.place(_ROLES, item, mention, ROLE_PLACES[roles.get(mention, "unused")])
@@ -139,7 +162,11 @@ def _places(sketch: Sketch, mentions: int, number: int, items: dict[int, int], f
 
 
 def _hints(
-    examples: Sequence[Example], pairs: list[tuple[int, int]], clear: Tensor, unreadable: Tensor, chances: Tensor
+    examples: Sequence[Example],
+    pairs: list[tuple[int, int]],
+    clear: Tensor,
+    unreadable: Tensor,
+    chances: Tensor,
 ) -> Tensor:
     """What labels say besides: another table has no reading, and only the spoilt words are to blame."""
     others, blameless = torch.zeros_like(unreadable), torch.zeros_like(clear)
@@ -148,6 +175,11 @@ def _hints(
         if lesson.label and scene.facts.tables[table].name != lesson.label.table:
             others[item] = _OTHER_TABLE_WEIGHT
         elif lesson.unread:
-            apart = [word.end <= lesson.unread[0] or word.start >= lesson.unread[1] for word in scene.question.words]
-            blameless[item, : 1 + len(apart)] = _BLAME_WEIGHT * torch.tensor([True, *apart]) * (not all(apart))
+            apart = [
+                word.end <= lesson.unread[0] or word.start >= lesson.unread[1]
+                for word in scene.question.words
+            ]
+            blameless[item, : 1 + len(apart)] = (
+                _BLAME_WEIGHT * torch.tensor([True, *apart]) * (not all(apart))
+            )
     return -(others * unreadable).sum() - (chances * (blameless * clear).sum(1)).sum()

@@ -10,13 +10,14 @@ from app.language.linking import Linker, Span
 from app.language.variants import Rewording, Words
 from app.parsing.assembly import assemble
 from app.parsing.parser import score_parts
-from app.parsing.readings import EFFORT
+from app.parsing.readings import EFFORT, outcome_of
 from app.parsing.runtime import Runtime
 from app.parsing.scores import Scores
 from app.parsing.search import likeliest_sketches
 from app.tables.facts import link_of
 from training.parser.answers import Grade
 from training.parser.examples import Example
+from training.parser.exploration import explore
 
 _SKETCHES, _MOST_NAMES, _BATCH = 6, 600, 32
 _LEAST_SHARE, _LEAST_WEIGHT = 0.2, 0.9
@@ -34,17 +35,24 @@ class Tally:
             words = example.scene.question.words
             spans = [mention.span for mention in example.scene.mentions if mention.candidates]
             self.seen.update({said for span in spans for _, said in widenings(words, span)})
+        explore(examples, runtime, EFFORT.width)
         unsolved = [example for example in examples if example.grade < Grade.EXACT]
         for start in range(0, len(unsolved), _BATCH):
             batch = unsolved[start : start + _BATCH]
             for example, scores in zip(batch, score_parts([e.scene for e in batch], runtime), strict=True):
                 found = set(_stand_ins(example, scores, linker))
-                for rule in {Rewording(said, meant) for span, meant in found for _, said in widenings(example.scene.question.words, span)}:
+                for rule in {
+                    Rewording(said, meant)
+                    for span, meant in found
+                    for _, said in widenings(example.scene.question.words, span)
+                }:
                     self.meant[rule] += 1 / len({meant for _, meant in found})  # type: ignore[assignment]
 
     def rewordings(self) -> list[Rewording]:
         """Of "minister" and "foreign minister" for one meaning, the one that more surely has it."""
-        shares = {rule: weight / self.seen[rule.said] for rule, weight in self.meant.items() if self.seen[rule.said]}
+        shares = {
+            rule: weight / self.seen[rule.said] for rule, weight in self.meant.items() if self.seen[rule.said]
+        }
         by_meaning: dict[Words, list[Rewording]] = defaultdict(list)
         for rule, share in shares.items():
             if share >= _LEAST_SHARE and self.meant[rule] >= _LEAST_WEIGHT:
@@ -54,12 +62,17 @@ class Tally:
             for same in by_meaning.values()
             for rule in same
             # A longer phrase that adds no case has only taken in the words around it.
-            if not any(set(other.said) < set(rule.said) and self.meant[other] > self.meant[rule] and shares[other] > shares[rule] / 2 for other in same)
+            if not any(
+                set(other.said) < set(rule.said)
+                and self.meant[other] > self.meant[rule]
+                and shares[other] > shares[rule] / 2
+                for other in same
+            )
         )
 
 
 def _stand_ins(example: Example, scores: Scores, linker: Linker) -> Iterator[tuple[Span, Words]]:
-    """Where a longer name in place of a mention gives the answers: the mention, and that name's other words."""
+    """Where a longer name in a mention's place gives the answers: the mention, and the name's other words."""
     scene, run, known = example.scene, example.run(), example.known
     assert known is not None
     matches = linker.matches(scene.question.words)
@@ -76,6 +89,6 @@ def _stand_ins(example: Example, scores: Scores, linker: Linker) -> Iterator[tup
                 for name in (linker.index.names[number] for number in match.names):
                     rest = tuple(word for word in name.words if word not in match.said.derived)
                     if rest and len(scene.neighbourhood.rows([name.entity], link)):
-                        assembled = assemble(sketch, scene, {use.option: (name.entity,)})
-                        if assembled and known.grade(run.outcome(assembled.program)) is Grade.EXACT:
+                        outcome = outcome_of(assemble(sketch, scene, {use.option: (name.entity,)}), run)
+                        if outcome and known.grade(outcome) is Grade.EXACT:
                             yield span, rest

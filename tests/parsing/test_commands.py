@@ -2,14 +2,15 @@
 
 import csv
 import json
+from datetime import date
 
 import pytest
 from typer.testing import CliRunner
 
-from app.pipeline import Pipeline
 from app.answering.query import Query
 from app.cli import cli
 from app.errors import InputError
+from app.pipeline import Pipeline
 from app.settings import Settings
 
 LANDS = ["Kenya", "Peru", "Chile", "Nepal", "Ghana", "Norway", "Cuba", "Laos", "Mali", "Oman", "Fiji", "Togo"]
@@ -64,14 +65,14 @@ def test_evaluate_counts_hits_exact_and_wrong_answers(model, tmp_path):
     assert "| all | 4 | 0.750 | 0.750 | 0.750 | 0.333 |" in table.splitlines()
 
 
-def test_questions_about_another_graph_are_refused(model, tmp_path):
-    with pytest.raises(InputError, match="No reading of any question"):
+def test_questions_about_other_tables_are_refused(model, tmp_path):
+    with pytest.raises(InputError, match="No program gives the answers"):
         tsqa("train", model, "--questions", write_questions(tmp_path / "q.jsonl", [("Who is Zed?", ["Zed"])]))
 
 
 def test_training_learns_names_from_answers_and_estimates_a_missing_date(model, tmp_path):
     def ask(question):
-        return Pipeline.open(model, Settings()).answer([Query(question, 739000)])[0]
+        return Pipeline.open(model, Settings()).answer([Query(question, date(2024, 1, 1))])[0]
 
     unseen, undated = "When did the boss of Togo visit Japan?", "When did Ada Quill visit Japan?"
     assert [ask(question)["status"] for question in (unseen, undated)] == ["not_understood", "no_fact"]
