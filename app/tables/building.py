@@ -130,7 +130,7 @@ def _summary(facts: Facts) -> list[str]:
     ranked = sorted(facts.tables, key=lambda table: -len(table.rows))
     lines = [
         f"{sum(len(table.rows) for table in ranked):,} facts, {len(facts.labels):,} entities, "
-        f"{len(facts.aliases):,} aliases, {counted(len(ranked), 'table')} (--state and --event change a kind):"
+        f"{len(facts.aliases):,} aliases, {counted(len(ranked), 'table')} (--state or --event sets a kind):"
     ]
     lines += map(_described, ranked[:_MOST_TABLES_SHOWN])
     rest = Counter(table.kind for table in ranked[_MOST_TABLES_SHOWN:])

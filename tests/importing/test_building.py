@@ -2,7 +2,9 @@ import pytest
 from typer.testing import CliRunner
 
 from app.cli import cli
+from app.cli.demo import directory_to_serve
 from app.errors import InputError
+from app.settings import Settings
 from app.tables.building import Options, build
 from app.tables.storage.directory import ModelDirectory
 from tests.importing.views import intervals
@@ -17,6 +19,16 @@ def test_several_files_make_one_model(tmp_path):
     facts = ModelDirectory(tmp_path / "m").facts()
     assert ([table.name for table in facts.tables], facts.zone) == (["staff", "on call"], "+02:00")
     assert facts.degree(facts.entity_number("Ada")) == 2
+
+
+def test_tables_are_served_from_a_directory_of_their_own(tmp_path):
+    files = [tmp_path / name for name in ("staff.csv", "sites.csv")]
+    files[0].write_text("Name,Team\nAda,Web\n")
+    files[1].write_text("Team,Site\nWeb,Leeds\n")
+    settings = Settings(cache_dir=tmp_path / "cache")
+    served = directory_to_serve(files, settings)
+    assert [table.name for table in ModelDirectory(served).facts().tables] == ["staff", "sites"]
+    assert directory_to_serve([served], settings) == served
 
 
 def test_a_directory_remembers_its_flags_and_aliases(tmp_path):

@@ -77,6 +77,11 @@ def test_ids_of_people_keep_namesakes_apart_and_ids_of_rows_do_not(read):
     assert len(read("Order ID,Name,Team\n" + rows)[0].entities_labelled("Jo Park")) == 1
 
 
+def test_a_label_beats_its_id_as_the_name(read):
+    facts, _ = read("item,itemLabel,year\nQ1,Ada,2001\nQ2,Ada,2002\nQ3,Bo,2003\n")
+    assert (facts.tables[0].subject, len(facts.entities_labelled("Ada"))) == (1, 2)
+
+
 def test_a_first_and_a_last_name_also_make_a_whole_one(read):
     facts, _ = read("First name,Last name,Role\nAda,King,CTO\n")
     table = facts.tables[0]
@@ -88,9 +93,8 @@ def test_a_first_and_a_last_name_also_make_a_whole_one(read):
 
 
 def test_totals_are_left_out_but_not_a_firm_of_that_name(read):
-    facts, report = read(
-        "Firm,Deal,Year,Sum\nTotal,Gas,2001,5\nSubtotal,Gas,,5\nAcme,Oil,2002,6\nBolt,Oil,2002,1\nGrand total,,,12\n"
-    )
+    gas, oil = "Total,Gas,2001,5\nSubtotal,Gas,,5\n", "Acme,Oil,2002,6\nBolt,Oil,2002,1\n"
+    facts, report = read(f"Firm,Deal,Year,Sum\n{gas}{oil}Grand total,,,12\n")
     assert (cells(facts, "Firm"), report.rows("Totals")) == (["Total", "Acme", "Bolt"], [3, 6])
 
 

@@ -29,7 +29,7 @@ from tests.importing.views import FACTS, HEADER, PLAIN, cells, intervals, triple
         PLAIN.replace("2001-03-04", "04/03/2001").replace("2009-06-15", "15/06/2009"),
         PLAIN.replace("2001-03-04", "3/4/2001").replace("2009-06-15", "6/15/2009"),
         PLAIN.replace("2001-03-04", "36954").replace(",\n", ",Present\n"),
-        *(PLAIN.encode(encoding) for encoding in ("utf-8-sig", "utf-16", "cp1252")),
+        *(PLAIN.encode(encoding) for encoding in ("utf-8-sig", "utf-16")),
         gzip.compress(PLAIN.encode(), mtime=0),
     ],
 )
@@ -56,6 +56,7 @@ def test_another_encoding_can_be_named(read):
 @pytest.mark.parametrize(
     ("encoding", "names"),
     [
+        ("cp1252", ["François Côté", "Renée Müller"]),
         ("cp1251", ["Ольга Кузнецова", "Сергей Морозов"]),
         ("shift_jis", ["山田太郎", "佐藤さくら"]),
         ("mac_roman", ["François Côté", "Renée Müller"]),
@@ -142,6 +143,15 @@ def test_rows_are_numbered_as_a_spreadsheet_shows_them(read):
 def test_the_first_row_is_the_header_though_it_holds_years_or_repeats(read, header):
     facts, _ = read(f"{header}\nPeru,5,7\nChad,6,8\n")
     assert facts.tables[0].source_rows.tolist() == [2, 3]
+
+
+def test_rules_units_and_footnotes_are_not_facts(read):
+    facts, report = read(
+        "```\nName,Mass,Year\n,kg,\n---,---,---\nAda,６１,2001\nBo,80,2002\nSource: us\n```\n"
+    )
+    mass = facts.tables[0].columns[1]
+    assert (cells(facts, "Name"), mass.unit, mass.numbers.tolist()) == (["Ada", "Bo"], "kg", [61, 80])
+    assert [report.rows(words) for words in ("Units", "Ruled", "Under the table")] == [[3], [4, 8], [7]]
 
 
 def test_a_huge_note_is_cut_and_refuses_nothing(read):

@@ -124,6 +124,22 @@ def test_times_are_converted_to_the_models_zone(read, ends, given, zone, expecte
     assert (facts.zone, intervals(facts.tables[0])) == (zone, [tuple(f"2024-07-01T{t}:00" for t in expected)])
 
 
+def test_a_long_log_reads_as_its_rows_would_one_by_one(read):
+    endings = ["", "Z", "+05:30", ".25-08:00"]
+    texts = [
+        f"2024-03-{29 + n % 3}T{n % 24:02d}:{n % 59:02d}:{n % 53:02d}{endings[n % 4]}" for n in range(1200)
+    ]
+    texts += ["n/a", "3 May 2024", "2024-02-30T01:02:03"]
+    facts, report = read("Job,At\n" + "".join(f"a,{text}\n" for text in texts), time_zone="Europe/Paris")
+    expected = [read_cell(text, zone="Europe/Paris").iso() for text in texts[:1200]] + [
+        "?",
+        "2024-05-03",
+        "?",
+    ]
+    assert [start for start, _ in intervals(facts.tables[0])] == expected
+    assert report.rows("Unreadable") == [1204]
+
+
 def test_an_unknown_zone_is_refused(read):
     with pytest.raises(InputError, match="--time-zone: 'Mars/Olympus'"):
         read("Name,Year\nAda,2001", time_zone="Mars/Olympus")

@@ -18,6 +18,7 @@ _INSIDE = re.compile(
     rf"(?P<half> ?½)?(?: ?(?P<scale>(?i:{'|'.join(_SCALES)}))\b)?"
 )
 _LONGEST = 60
+FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}  # as East Asian keyboards type ASCII
 
 
 def has_decimal_comma(spellings: Sequence[str]) -> bool:
@@ -29,6 +30,7 @@ def has_decimal_comma(spellings: Sequence[str]) -> bool:
 
 def read_amount(text: str, decimal_comma: bool = False) -> tuple[float, str] | None:
     """The number and its unit, which may be empty."""
+    text = text if text.isascii() else text.translate(FULL_WIDTH)
     match = _CLEAN.fullmatch(text) if len(text) < _LONGEST else None
     if not match or not (_WITH_COMMA if decimal_comma else _WITH_POINT).fullmatch(match["digits"]):
         return None

@@ -3,14 +3,16 @@
 import re
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from itertools import compress, islice
 
 import numpy as np
 
-from app.tables.clock import split_clock, zone_name
+from app.tables.clock import split_clock, zone_name, zone_named
 from app.tables.importing.drafts import DraftColumn
 from app.tables.importing.grid import Cells, Grid, Mask
 from app.tables.importing.report import Report
 from app.tables.importing.spans import SERIAL, TWO_YEARS, Style, has_further_dates, is_date, read_span
+from app.tables.importing.stamps import FEWEST, Stamps
 from app.tables.months import months_later
 from app.tables.table import Ints, Longs
 from app.tables.time import DAY, FOREVER, NO_YEAR, ONGOING, UNKNOWN, Period
@@ -28,7 +30,13 @@ def shared_zone(grids: Iterable[Grid]) -> str | None:
     zones = set()
     for column in (column for grid in grids for column in grid.columns):
         if any(":" in text and _ZONED.search(text[:60]) for text in column.sample):
-            for text in column.spellings:
+            texts = column.spellings
+            if len(texts) >= FEWEST:
+                stamps = Stamps.of(texts)
+                offsets = stamps.offsets.filter(stamps.seconds % DAY > 0).unique()
+                zones |= {zone_name(zone_named(offset)) for offset in offsets if offset}
+                texts = [*compress(texts, ~stamps.found)]
+            for text in texts:
                 with suppress(ValueError):
                     clocked = split_clock(text[:100].lower())
                     if clocked and clocked.zone and clocked.seconds and is_date(clocked.day):
@@ -42,10 +50,26 @@ def read_times(column: DraftColumn, style: Style, rows: Ints, report: Report) ->
     style = style._replace(
         seasons=_are_seasons(column), edtf=any(map(_EDTF.search, cells.sample)), yearless=column.yearless
     )
-    clocked = [text for text in cells.spellings if ":" in text and "9999" not in text]
-    column.at_midnight = bool(clocked) and sum(map(bool, map(_MIDNIGHT.search, clocked))) >= 0.9 * len(
-        clocked
-    )
+    clocked = (text for text in cells.spellings if ":" in text and "9999" not in text)
+    midnights = [bool(_MIDNIGHT.search(text)) for text in islice(clocked, 10 * FEWEST)]
+    column.at_midnight = bool(midnights) and sum(midnights) >= 0.9 * len(midnights)
+    if len(cells.spellings) < FEWEST or column.at_midnight:
+        _read_each(column, style, rows, report)
+        return
+    stamps = Stamps.of(cells.spellings)
+    seconds = np.zeros(len(cells.spellings) + 1, np.int64)
+    seconds[:-1][stamps.found] = stamps.seconds_in(style.zone)
+    column.times = np.repeat(seconds[cells.codes, None], 4, axis=1)
+    others = ~np.append(stamps.found, False)[cells.codes]
+    rest = column.take(others)
+    _read_each(rest, style, rows[others], report)
+    column.times[others] = rest.times
+    if empty := {*cells.take(others).spellings} - {*rest.cells.spellings}:
+        column.cells = cells.respelled(lambda text: None if text in empty else text)
+
+
+def _read_each(column: DraftColumn, style: Style, rows: Ints, report: Report) -> None:
+    cells = column.cells
     bounds, empty, unreadable = [], set(), set()
     for text in cells.spellings:
         try:

@@ -45,7 +45,9 @@ def day_order(columns: list[DraftColumn], rows: Ints) -> tuple[bool | None, str]
 
 
 def _cases(text: str, yearless: bool) -> Iterator[str]:
-    for match in () if _NAMED_MONTH.search(text) else _DAY_AND_MONTH.finditer(text[:100]):
+    for match in (
+        () if text[:4].isdigit() or _NAMED_MONTH.search(text) else _DAY_AND_MONTH.finditer(text[:100])
+    ):
         one, other = int(match[1]), int(match[3])
         is_whole = yearless or match.end() - match.end(3) > 1
         if is_whole and one != other and min(one, other) <= 12:
@@ -67,4 +69,4 @@ def _fits_weekdays(column: DraftColumn, day_first: bool) -> bool:
 
 def _is_in_order(column: DraftColumn, day_first: bool) -> bool:
     steps = np.diff([day for _, day in _days(column, day_first)])
-    return np.count_nonzero(steps) >= _FEWEST_IN_ORDER and bool((steps >= 0).all() or (steps <= 0).all())
+    return bool(np.count_nonzero(steps) >= _FEWEST_IN_ORDER and ((steps >= 0).all() or (steps <= 0).all()))

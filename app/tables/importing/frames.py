@@ -22,7 +22,7 @@ def grid_of_rows(rows: Iterable[list[str]], path: Path) -> Grid:
     while chunk := list(islice(rows, _CHUNK)):
         width = max(width, *map(len, chunk))
         check_size(path, rows=count + len(chunk) - 1, columns=width)
-        columns = list(zip_longest(*chunk)) or [[None] * len(chunk)]
+        columns = list(zip_longest(*chunk)) or [("",) * len(chunk)]
         chunks.append(
             pl.DataFrame([pl.Series(f"c{n}", column, pl.String) for n, column in enumerate(columns)])
         )

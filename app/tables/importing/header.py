@@ -33,20 +33,6 @@ def split_header(grid: Grid, header_row: int | None, report: Report) -> Grid:
     return replace(grid.take(grid.rows > header_row), headers=headers, about=[*grid.about, *titles])
 
 
-def without_overflow(grid: Grid, report: Report) -> Grid:
-    """Drops rows with cells beyond the header: a separator inside a name has shifted every later cell."""
-    usual = [n for n, c in enumerate(grid.columns) if grid.headers[n] or c.filled.mean() > 0.5]
-    width = max(usual, default=0) + 1
-    if not any(grid.headers) or width == len(grid.columns):
-        return grid
-    overflows = np.any([column.filled for column in grid.columns[width:]], axis=0)
-    dated = [column for column in grid.columns[:width] if column.share(is_surely_date) >= 0.5]
-    if dated:  # where the dates are still in their places, the further cell is only a remark
-        overflows &= np.any([c.filled & ~c.where(is_surely_date) for c in dated], axis=0)
-    report.add("More cells than the header has, left out", grid.rows[overflows], grid.lines(overflows))
-    return grid.take(~overflows)
-
-
 def without_summaries(grid: Grid, report: Report) -> Grid:
     """Drops totals and repeats of the header."""
     repeats = np.full(len(grid.rows), sum(map(bool, grid.headers)) > 1)

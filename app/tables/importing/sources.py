@@ -14,7 +14,8 @@ from app.tables.importing.dates import shared_zone
 from app.tables.importing.drafts import DraftTable, asking, column_named
 from app.tables.importing.files import read_sheets
 from app.tables.importing.grid import Cells, Grid
-from app.tables.importing.header import split_header, without_overflow, without_summaries
+from app.tables.importing.header import split_header, without_summaries
+from app.tables.importing.margins import without_margins
 from app.tables.importing.options import Options
 from app.tables.importing.reading import read_grid, untyped_columns
 from app.tables.importing.report import Report
@@ -31,7 +32,7 @@ def read_files(paths: Sequence[Path], options: Options, report: Report) -> list[
             is_short = len(sheets) > 1 and (options.header_row or 0) >= len(sheet.rows)
             grid = split_header(sheet, None if is_short else options.header_row, report)
             if len(grid.rows) and (len(sheets) == 1 or len(untyped_columns(grid)) > 1):
-                found.append(without_overflow(grid, report))
+                found.append(without_margins(grid, report))
             else:
                 report.mapping.append(f"{path.name}: not read: {sheet.name!r}, which holds no table")
         if not found:

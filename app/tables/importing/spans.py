@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from app.tables.date_cells import read_cell
+from app.tables.importing.amounts import FULL_WIDTH
 from app.tables.spelling import MONTH, WEEKDAY, AmbiguousDate
 from app.tables.time import NO_YEAR, ONGOING, UNKNOWN, Period
 
@@ -14,6 +15,7 @@ Span = tuple[Period | None, Period | None]
 
 SERIAL = re.compile(r"[1-7]\d{4}(?:\.\d+)?|2958465")
 TWO_YEARS = re.compile(r"(\d\d)(\d\d) ?[-–—/] ?(\d\d)")
+_AS_ASCII = FULL_WIDTH | {ord(hyphen): ord("-") for hyphen in "‐‑"}
 _SERIAL_ZERO = date(1899, 12, 30)
 _TO = re.compile(r" ?[-–—−/] ?| (?:to|until|till|through) ")
 _ASIDES = re.compile(r"\[[^\]/]*\]|\([^)]*\)|[*†‡#^§]+$")
@@ -44,7 +46,7 @@ class Style(NamedTuple):
 @lru_cache(maxsize=1 << 14)
 def read_span(text: str, style: Style) -> Span:
     """One date, or two: "2009-2017", "2021 to present", "1998/99". Raises as `read_date` does."""
-    text = text.replace("‑", "-").replace("‐", "-")
+    text = text if text.isascii() else text.translate(_AS_ASCII)
     plain = " ".join(text.lower().split())
     try:
         return _span(plain, style)
@@ -101,8 +103,8 @@ def _span(plain: str, style: Style) -> Span:
         century, first, last = map(int, years.groups())
         if style.edtf and 21 <= last <= 24:
             year, month = 100 * century + first, 3 * (last - 20)
-            closing = Period.of(year + (month == 12), (month + 2) % 12)
-            return Period(Period.of(year, month).first, closing.last), None
+            last_month = Period.of(year + (month == 12), (month + 2) % 12)
+            return Period(Period.of(year, month).first, last_month.last), None
         is_month = 1 <= last <= 12 and not style.seasons and "–" not in plain
         if not is_month and (last > first or first - last > 80):
             return Period.of(100 * century + first), Period.of(100 * (century + (last < first)) + last)

@@ -82,7 +82,7 @@ def _subject(columns: list[DraftColumn]) -> DraftColumn:
     def fitness(column: DraftColumn) -> tuple[bool, ...]:
         return (
             column.type not in (Type.NUMBER, Type.TIME),
-            column.names_things,
+            column.names_things and not any(c.words == f"{column.words} label" for c in columns),
             bool(column.cells.filled.mean() > 0.7),
             column.place == 0,
             column.role == "name"
@@ -123,6 +123,8 @@ def _keep_namesakes_apart(
 
 
 def _identifies(ids: DraftColumn, names: DraftColumn) -> bool:
+    if names.words == f"{ids.words} label":
+        return True
     stem = ids.words.rpartition(" ")[0]
     is_personal = bool(re.fullmatch(_PEOPLE, stem))
     if not (ids.words.split()[-1:] == ["id"] or (is_personal and ids.role in ("id", "ordinal"))):
