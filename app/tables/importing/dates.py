@@ -63,6 +63,7 @@ def read_times(column: DraftColumn, style: Style, rows: Ints, report: Report) ->
     others = ~np.append(stamps.found, False)[cells.codes]
     rest = column.take(others)
     _read_each(rest, style, rows[others], report)
+    assert rest.times is not None
     column.times[others] = rest.times
     if empty := {*cells.take(others).spellings} - {*rest.cells.spellings}:
         column.cells = cells.respelled(lambda text: None if text in empty else text)

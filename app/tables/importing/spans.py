@@ -160,7 +160,10 @@ def _ends(plain: str, style: Style) -> list[tuple[str, str]]:
             or (opening in ("..", "?") and closing)
             or re.search(r"\d (?:bce?|ad|ce)$", opening)
             # Both ends must be whole, or 2013-02-30 would run from February 2013 to the year 30.
-            or (re.search(r"\d{4}|\d/\d+/\d", opening) and not re.fullmatch(r"\d{1,3}|\d\d?\D\d\d?", closing))
+            or (
+                re.search(r"\d{4}|\d/\d+/\d", opening)
+                and not re.fullmatch(r"(?:\d{1,3}|\d\d?\D\d\d?)(?:[t ]\d\d?:.*)?", closing)
+            )
         ):
             ends.append((opening, closing))
     return ends
