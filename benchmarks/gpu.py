@@ -1,4 +1,4 @@
-"""The model's part of an answer against the baseline, on one device. It needs only torch and transformers.
+"""The model's part of an answer against the baseline, on one device.
 
 python -m benchmarks.gpu [--device cuda:0]
 """
@@ -8,16 +8,27 @@ import statistics
 import time
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
 import torch
 
-from app.model.reader import Reader
-from app.model.reader_torch import TorchRuntime
-from benchmarks.baseline import TOKENS, Baseline, random_questions
+from app.answering.query import now, second_in
+from app.cli.demo import ALIASES, FACTS
+from app.parsing.files import SHIPPED_PARSER
+from app.parsing.parser import Vocabulary, score_parts
+from app.parsing.scene import Scene
+from app.parsing.torch_runtime import TorchRuntime
+from app.tables.building import Options, read_facts
+from app.tables.neighbourhood import Neighbourhood
+from benchmarks.baseline import Baseline, random_questions
 
-READER = Path(__file__).parent.parent / "model_artifacts" / "reader"
-QUESTION = "who was the first to visit [name] after the foreign minister of [name] did in [date]"
+QUESTION = "Who was the first President of the United States after Barack Obama left office in 2017?"
+
+
+def demo_scene() -> Scene:
+    facts = read_facts(FACTS, Options(aliases=ALIASES))[0]
+    vocabulary = Vocabulary.open(facts, SHIPPED_PARSER, None)
+    question = vocabulary.finder.read(QUESTION, second_in(facts.zone, now()), [])
+    return Scene(question, vocabulary.catalogue, Neighbourhood(facts))
 
 
 def median_ms(job: Callable[[], object], runs: int) -> float:
@@ -40,13 +51,13 @@ def main() -> None:
     parser.add_argument("--runs", type=int, default=200)
     arguments = parser.parse_args()
     baseline = Baseline().eval().to(arguments.device)
-    runtime = TorchRuntime(Reader.load(READER), arguments.device)
-    text = runtime.pieces(QUESTION.split()[: TOKENS - 2])
-    print("| batch | baseline, ms | reader, ms | times faster |\n|---|---|---|---|")
+    runtime, scene = TorchRuntime.load(SHIPPED_PARSER, arguments.device), demo_scene()
+    print("| batch | baseline, ms | parser, ms | times faster |\n|---|---|---|---|")
     for size in (1, 256):
         questions = [tensor.to(arguments.device) for tensor in random_questions(size)]
         theirs = median_ms(partial(forward, baseline, questions), arguments.runs)
-        ours = median_ms(partial(runtime.run, [text] * size), arguments.runs)  # with both copies
+        # With the making of its inputs, and the copies to and from the device.
+        ours = median_ms(partial(score_parts, [scene] * size, runtime), arguments.runs)
         print(f"| {size} | {theirs:.2f} | {ours:.2f} | {theirs / ours:.1f} |")
 
 

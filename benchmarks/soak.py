@@ -26,7 +26,7 @@ import psutil
 import uvloop
 
 from app.tables.storage.directory import ModelDirectory
-from app.tables.storage.overlay import EditedGraph
+from app.tables.storage.overlay import editable
 from benchmarks.load import distinct_questions
 from benchmarks.processes import HOST, RedisServer, Server
 
@@ -114,7 +114,7 @@ class Client:
             self._idle.pop()[1].close()
         reader, writer = self._idle.pop() if self._idle else await asyncio.open_connection(HOST, self._port)
         writer.write(
-            b"POST /ask HTTP/1.1\r\nHost: x\r\nContent-Length: %d\r\n\r\n%b" % (len(content), content)
+            b"POST /ask HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n%b" % (len(content), content)
         )
         head = (await reader.readuntil(b"\r\n\r\n")).decode().lower()
         reply = await reader.readexactly(int(re.findall(r"content-length: (\d+)", head)[0]))
@@ -124,8 +124,7 @@ class Client:
 
 def publish_again(path: Path) -> None:
     directory = ModelDirectory(path)
-    graph = directory.graph()
-    directory.replace_graph(graph.built if isinstance(graph, EditedGraph) else graph)
+    directory.replace_facts(editable(directory.facts()).built)
 
 
 async def make_faults(server: Server, redis: RedisServer, directory: Path, seconds: float) -> list[float]:

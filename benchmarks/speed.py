@@ -19,10 +19,11 @@ from pathlib import Path
 from urllib.parse import urlencode
 
 import httpx
+import numpy as np
 
+from app.settings import Settings
 from app.tables.storage.cache import NeighbourhoodCache
 from app.tables.storage.directory import ModelDirectory
-from app.settings import Settings
 from benchmarks.building import write_copies
 from benchmarks.load import Load, ask_bodies, distinct_questions, load
 from benchmarks.processes import TSQA, Listener, RedisServer, Server, environment, free_port
@@ -179,24 +180,22 @@ def commands(run: Run) -> None:
 
 
 def neighbourhoods(run: Run) -> None:
-    graph = ModelDirectory(run.sets[0].directory).graph()
-    numbers = graph.fact_numbers()
-    entities = graph.facts(numbers[:: max(len(numbers) // 200, 1)])[:, 0].tolist()  # as often as they occur
+    facts = ModelDirectory(run.sets[0].directory).facts()
+    cells = np.linspace(0, facts.offsets[-1], 200, endpoint=False)
+    entities = (facts.offsets.searchsorted(cells, "right") - 1).tolist()  # as often as they occur
     with RedisServer() as redis:
         places = {
             "the index": Settings(cache=False),
             "the process": Settings(cache=True, redis_url=None, cache_mb=1024),
             "Redis": Settings(cache=True, redis_url=redis.url, redis_timeout_seconds=5),
         }
-        for hops in (1, 2):
-            for place, settings in places.items():
-                cache, times = NeighbourhoodCache(settings), []
-                for entity in entities * 2:
-                    started = time.perf_counter()
-                    cache.around(graph, [entity], hops)
-                    times.append(1000 * (time.perf_counter() - started))
-                warm = statistics.median(times[len(entities) :])
-                run.show(f"{hops}-hop neighbourhood from {place}", warm, "ms")
+        for place, settings in places.items():
+            cache, times = NeighbourhoodCache(settings), []
+            for entity in entities * 2:
+                started = time.perf_counter()
+                cache.around(facts, [entity])
+                times.append(1000 * (time.perf_counter() - started))
+            run.show(f"neighbourhood from {place}", statistics.median(times[len(entities) :]), "ms")
 
 
 CASES: dict[str, Callable[[Run], None]] = {
