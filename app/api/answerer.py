@@ -9,13 +9,14 @@ from typing import NamedTuple
 from cachetools import LRUCache
 from fastapi import HTTPException
 
-from app.pipeline import Pipeline
-from app.answering.query import Query
+from app.algebra import Program
+from app.answering.query import Moment, Query
 from app.api import metrics
 from app.api.batcher import Batcher
 from app.api.json_route import encode
 from app.api.live import LiveModel, Version
 from app.api.problems import RETRY_SOON
+from app.pipeline import Pipeline
 from app.settings import Settings
 
 # The encoder gains little from more, and with more the event loop would idle while it runs.
@@ -73,6 +74,9 @@ class Answerer:
                 async with self._batch_turn:
                     contents += await self._answer_slice(queries[start : start + BATCH_SIZE])
         return contents
+
+    async def run(self, program: Program, as_of: Moment, limit: int) -> bytes:
+        return await self.look_up(lambda pipeline: pipeline.run(program, as_of, limit))
 
     async def look_up(self, lookup: Lookup) -> bytes:
         return (await self._queued(lookup)).content

@@ -8,9 +8,10 @@ from fastapi.staticfiles import StaticFiles
 from fastapi_offline import FastAPIOffline
 from starlette.types import ASGIApp
 
+from app.api.agents import AgentEndpoint
 from app.api.answerer import Answerer
 from app.api.facts import add_fact_routes
-from app.api.gate import STATIC, Gate
+from app.api.gate import DOCS_ASSETS, STATIC, Gate
 from app.api.json_route import JsonRoute
 from app.api.live import LiveModel
 from app.api.operations import add_operation_routes
@@ -32,9 +33,9 @@ def create_app(directory: Path, settings: Settings) -> ASGIApp:
     app = FastAPIOffline(
         title="tsqa",
         version="1",
-        description="Plain-English questions about dated facts. The examples fit the demo graph.",
+        description="Plain-English questions about dated facts. The examples fit the demo.",
         redoc_url=None,
-        static_url="/docs/assets",
+        static_url=DOCS_ASSETS,
         swagger_ui_parameters={"validatorUrl": None},  # else it shows a badge from another host
         redirect_slashes=False,
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
@@ -42,11 +43,13 @@ def create_app(directory: Path, settings: Settings) -> ASGIApp:
     app.router.route_class = JsonRoute
     app.state.max_body_bytes = settings.max_body_bytes
     handle_problems(app)
-    add_question_routes(app, Answerer(model, settings), settings)
+    answerer = Answerer(model, settings)
+    add_question_routes(app, answerer, settings)
+    app.router.routes.append(AgentEndpoint(answerer, settings).route)
     add_fact_routes(app, directory, settings)
     add_operation_routes(app, model)
     _add_page(app)
-    _declare_key(app)
+    _complete_schema(app)
     return Gate(app, settings)
 
 
@@ -58,12 +61,16 @@ def _add_page(app: FastAPI) -> None:
     app.mount(STATIC, StaticFiles(directory=WEB, check_dir=False))
 
 
-def _declare_key(app: FastAPI) -> None:
-    """The gate checks the key, so FastAPI would not know to put it in the schema."""
+def _complete_schema(app: FastAPI) -> None:
+    """FastAPI knows nothing of the gate's key, and puts examples where /docs does not fill them in."""
     generate = app.openapi
 
     def openapi() -> dict[str, object]:
         schema = generate()
+        for operation in (each for methods in schema["paths"].values() for each in methods.values()):
+            for parameter in operation.get("parameters", ()):
+                if examples := parameter["schema"].get("examples"):
+                    parameter["example"] = examples[0]
         schema["components"]["securitySchemes"] = {"key": {"type": "http", "scheme": "bearer"}}
         return schema | {"security": [{"key": []}]}
 

@@ -2,17 +2,21 @@
 
 from typing import Any
 
+from app.api.fact_models import FACT
+
 QUESTION = "Who was the President of the United States before Barack Obama?"
 ASK = {"question": QUESTION}
 BATCH = {"questions": [ASK]}
 _ROWS = {"op": "all_rows", "table": "position held"}
-_HOLDERS = {"op": "where", "rows": _ROWS, "column": "object", "names": ["President of the United States"]}
+_HOLDERS: dict[str, Any] = {
+    "op": "where",
+    "rows": _ROWS,
+    "column": "object",
+    "names": ["President of the United States"],
+}
 QUERY = {"program": {"op": "count", "of": {"op": "values_of", "rows": _HOLDERS, "field": "subject"}}}
 
 _OFFICE = {"relation": "position held", "object": "President of the United States"}
-_BUSH: dict[str, Any] = {"id": "f4c6125e560f3b07b", "source_row": 44, "subject": "George W. Bush", **_OFFICE}
-_BUSH |= {"start": "2001-01-20", "end": "2009-01-20", "table": "position held"}
-_BUSH |= {"cells": {"subject": "George W. Bush", "object": _OFFICE["object"]}}
 _OBAMA: dict[str, Any] = {"id": "f96c65af0167f45fe", "source_row": 45, "subject": "Barack Obama", **_OFFICE}
 _OBAMA |= {"start": "2009-01-20", "end": "2017-01-20", "table": "position held"}
 _OBAMA |= {"cells": {"subject": "Barack Obama", "object": _OFFICE["object"]}}
@@ -27,13 +31,21 @@ _PRESIDENT = {
     "label": _OFFICE["object"],
     "description": "Donald Trump, position held (2025)",
 }
-_EVIDENCE = [_BUSH | {"role": "answer"}, _OBAMA | {"role": "anchor"}]
+_OBAMAS = {"op": "where", "rows": _ROWS, "column": "subject", "names": ["Barack Obama"]}
+_TENURES: dict[str, Any] = {"op": "tenures", "columns": ["object", "subject"]}
+_BEFORE = {
+    "op": "neighbour",
+    "rows": _TENURES | {"rows": _HOLDERS},
+    "when": "before",
+    "anchor": _TENURES | {"rows": _HOLDERS | {"rows": _OBAMAS}},
+}
+_EVIDENCE = [FACT | {"role": "answer"}, _OBAMA | {"role": "anchor"}]
 REPLY: dict[str, Any] = {
     "status": "answered",
     "answer_type": "entity",
     "total": 1,
     "confidence": 0.99,
-    "program": {"op": "values_of", "rows": {"op": "neighbour"}, "field": "subject"},
+    "program": {"op": "values_of", "rows": _BEFORE, "field": "subject"},
     "reading": "Who held the position President of the United States just before Barack Obama "
     "(2009-01-20 to 2017-01-20)",
     "answers": [{"value": "George W. Bush", "id": "George W. Bush", "score": 0.99, "evidence": _EVIDENCE}],
@@ -65,8 +77,8 @@ EXPLANATION = REPLY | {
     "candidates": {"entities": [], "timestamps": []},
     "timings_ms": {
         "link_and_mask": 0.1,
-        "encode": 0.8,
         "neighbourhood": 0.1,
+        "encode": 0.8,
         "read_facts": 0.2,
         "reply": 0.1,
     },

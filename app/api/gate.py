@@ -14,8 +14,10 @@ from app.api.problems import problem
 from app.settings import Settings
 
 PROBES = ("/health", "/ready")
-PUBLIC_PATHS = ("/", *PROBES)
-STATIC = "/static"
+STATIC, DOCS_ASSETS = "/static", "/docs/assets"
+# A browser cannot send the key for a page. These hold no facts, and ask for the key themselves.
+PUBLIC_PATHS = ("/", "/docs", "/openapi.json", *PROBES)
+PUBLIC_FOLDERS = (f"{STATIC}/", f"{DOCS_ASSETS}/")
 _REQUEST_ID = re.compile(rb"[\w.-]{1,64}")
 
 
@@ -58,7 +60,7 @@ class Gate:
         if self._key is None:
             objection = None if path in PROBES else self._origins.objection(scope["method"], headers)
             return problem(403, objection) if objection else None
-        if path in PUBLIC_PATHS or path.startswith(f"{STATIC}/"):
+        if path in PUBLIC_PATHS or path.startswith(PUBLIC_FOLDERS):
             return None
         scheme, _, key = headers.get(b"authorization", b"").partition(b" ")
         if scheme.lower() == b"bearer" and hmac.compare_digest(key.strip(), self._key):

@@ -1,6 +1,6 @@
 """Every refusal has one shape: `{"detail": "what is wrong"}`."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from fastapi import FastAPI, Request, Response
@@ -35,6 +35,12 @@ def problems(*codes: int) -> dict[int | str, dict[str, Any]]:
     return {code: {"model": Problem, "description": _MEANINGS[code]} for code in (401, *codes)}
 
 
+def describe_invalid(causes: Sequence[Mapping[str, Any]]) -> str:
+    """Each fault's whole path. A step of it, or the message, may quote the client at any length."""
+    places = (".".join(str(step)[:100] for step in cause["loc"]) or "body" for cause in causes[:3])
+    return "; ".join(f"{place}: {cause['msg'][:600]}" for place, cause in zip(places, causes, strict=False))
+
+
 def handle_problems(app: FastAPI) -> None:
     @app.exception_handler(HTTPException)
     async def refused(_: Request, error: HTTPException) -> Response:
@@ -42,8 +48,7 @@ def handle_problems(app: FastAPI) -> None:
 
     @app.exception_handler(RequestValidationError)
     async def malformed(_: Request, error: RequestValidationError) -> Response:
-        causes = [(".".join(map(str, cause["loc"])) or "body", cause["msg"]) for cause in error.errors()[:3]]
-        return problem(422, "; ".join(f"{field[:100]}: {message}" for field, message in causes))
+        return problem(422, describe_invalid(error.errors()))
 
     @app.exception_handler(InputError)
     async def unusable(_: Request, error: InputError) -> Response:

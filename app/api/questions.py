@@ -5,7 +5,6 @@ from typing import Annotated
 from fastapi import Body, FastAPI, Query, Response
 from pydantic import Field
 
-from app.answering.query import now
 from app.api import examples
 from app.api.answerer import Answerer
 from app.api.json_route import json_response
@@ -40,8 +39,7 @@ def add_question_routes(app: FastAPI, answerer: Answerer, settings: Settings) ->
     @app.post("/query", response_model=Reply, responses=problems(413, 422, 503), tags=["questions"])
     async def run_program(body: Annotated[ProgramBody, Body(examples=[examples.QUERY])]) -> Response:
         """Run a program, such as a reply's `program` or a suggestion's, and reply as `/ask` does."""
-        as_of = body.as_of or now()
-        return json_response(await answerer.look_up(lambda p: p.run(body.program, as_of, body.limit)))
+        return json_response(await answerer.run(body.program, body.moment(), body.limit))
 
     @app.get("/explain", response_model=Explanation, responses=problems(422, 503), tags=["questions"])
     async def explain(parameters: Annotated[Explain, Query()]) -> Response:

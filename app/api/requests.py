@@ -27,6 +27,9 @@ class Answering(Closed):
     as_of: When | None = Field(default=None, description='The day, or the time, that "now" means.')
     limit: int = Field(default=100, ge=1, le=MAX_ANSWERS, description="The most answers to return.")
 
+    def moment(self) -> Moment:
+        return self.as_of or now()
+
 
 class ProgramBody(Answering):
     program: Program
@@ -50,7 +53,7 @@ class Options(Answering):
         )
         return Query(
             self.question,
-            self.as_of or now(),
+            self.moment(),
             self.mode,
             tuple(fixed),
             self.limit,

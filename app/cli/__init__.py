@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from app.cli import ask, build, evaluate, export, serve, train
+from app.cli import ask, build, evaluate, export, mcp, serve, train
 from app.cli.terminal import printable
 from app.errors import TsqaError
 
@@ -15,7 +15,7 @@ cli = typer.Typer(
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
 )
-for command in (build.build, train.train, serve.serve, ask.ask, evaluate.evaluate, export.export):
+for command in (build.build, train.train, serve.serve, mcp.mcp, ask.ask, evaluate.evaluate, export.export):
     cli.command()(command)
 
 

@@ -4,6 +4,9 @@ import httpx
 import pytest
 
 from app.cli.demo import ALIASES, FACTS
+from app.parsing.files import SHIPPED_PARSER
+from app.parsing.runtime import exported
+from app.settings import Settings
 from app.tables.building import Options, build
 from benchmarks.processes import RedisServer, Server
 
@@ -54,6 +57,15 @@ def open_service(new_demo):
 def keyed_service(new_demo):
     with Service(new_demo(), workers=2, api_key=KEY) as service:
         yield service
+
+
+@pytest.fixture
+def scratch_cache(tmp_path):
+    """A cache folder of the test's own, in which the parser need not be exported again."""
+    export = exported(SHIPPED_PARSER, Settings().cache_dir)
+    (tmp_path / "cache").mkdir()
+    (tmp_path / "cache" / export.name).symlink_to(export)
+    return tmp_path / "cache"
 
 
 @pytest.fixture

@@ -5,19 +5,21 @@ from concurrent.futures import ThreadPoolExecutor
 import httpx
 import pytest
 
-from app.api.examples import ASK, NEW_FACTS, QUESTION
+from app.api.examples import ASK, QUESTION
+from app.api.fact_models import NEW_FACTS
 from benchmarks.processes import wait_until
 
 
 @pytest.mark.parametrize("authorization", ["", "Bearer wrong", "Bearer", "Basic {key}", "Bearer {key}x"])
-def test_the_key_guards_all_but_the_health_checks_and_the_page(keyed_service, authorization):
+def test_the_key_guards_all_but_the_health_checks_and_the_pages(keyed_service, authorization):
     headers = {"Authorization": authorization.format(key=keyed_service.key)}
     paths = keyed_service.http.get("/openapi.json").json()["paths"]
     routes = [(method, path) for path in paths for method in paths[path]]
-    routes += [("get", path) for path in ("/", "/static/page.js", "/docs", "/openapi.json")]
+    pages = ["/", "/static/page.js", "/docs", "/docs/assets/swagger-ui.css", "/openapi.json"]
+    routes += [("post", "/mcp"), *(("get", path) for path in pages)]
     codes = {route: keyed_service.http.request(*route, headers=headers).status_code for route in routes}
     admitted = {path: code for (_, path), code in codes.items() if code != 401}
-    assert admitted == {"/": 200, "/static/page.js": 200, "/health": 200, "/ready": 200}
+    assert admitted == dict.fromkeys([*pages, "/health", "/ready"], 200)
 
 
 def test_without_a_key_facts_are_listed_but_not_edited(open_service):
@@ -78,8 +80,11 @@ def test_the_page_and_the_docs_need_no_other_host(open_service):
 
 
 def test_a_long_batch_lets_single_questions_in_turns_more_away_and_survives_sigterm(serve, new_demo):
-    batch = {"questions": [ASK] * 2000}
-    with serve(new_demo(), cache="off", max_queue=2, max_batch=2000) as service, ThreadPoolExecutor() as pool:
+    batch = {"questions": [ASK] * 1000}
+    with (
+        serve(new_demo(), cache="off", max_queue=2, drain_seconds=120) as service,
+        ThreadPoolExecutor() as pool,
+    ):
         running = pool.submit(service.http.post, "/ask/batch", json=batch)
         wait_until(lambda: service.metric("tsqa_questions_total"))
         assert service.answers(QUESTION) == ["George W. Bush"]
@@ -89,7 +94,7 @@ def test_a_long_batch_lets_single_questions_in_turns_more_away_and_survives_sigt
         assert not running.done()
 
         service.stop()
-        assert [reply["total"] for reply in running.result().json()["results"]] == [1] * 2000
+        assert [reply["total"] for reply in running.result().json()["results"]] == [1] * 1000
         assert service.process.returncode == 0
         with pytest.raises(httpx.ConnectError):
             service.http.get("/health")

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import pytest
 
-from app.api import examples
+from app.api import examples, fact_models
 from app.settings import Settings
 
 ROOT = Path(__file__).parents[2]
 MANUAL = (ROOT / "README.md").read_text() + (ROOT / "docs" / "api.md").read_text()
-VARYING = {"score", "timings_ms", "cached", "description"}
+VARYING = {"score", "confidence", "timings_ms", "cached", "description"}
 
 
 def within(shown, real):
@@ -39,39 +39,50 @@ def test_every_setting_is_documented_with_its_default():
     documented = dict(re.findall(r"^\| `(TSQA_\w+)` \| `?(.*?)`? ?\|", MANUAL, re.MULTILINE))
     defaults = {f"TSQA_{name.upper()}": field.default for name, field in Settings.model_fields.items()}
     assert documented.keys() == defaults.keys()
-    plain = {name: str(default) for name, default in defaults.items() if type(default) in (int, float, str)}
+    plain = {
+        name: str(default) or "none"
+        for name, default in defaults.items()
+        if type(default) in (int, float, str)
+    }
     assert {name: documented[name] for name in plain} == plain
 
 
 def test_every_route_is_documented(openapi):
     routes = {f"{method.upper()} {path}" for path, methods in openapi["paths"].items() for method in methods}
     documented = set(re.findall(r"^\| `([A-Z]+ /.*?)`", MANUAL, re.MULTILINE))
-    assert documented == routes | {"GET /", "GET /docs", "GET /openapi.json"}
+    assert documented == routes | {"GET /", "GET /docs", "GET /openapi.json", "POST /mcp"}
 
 
 def test_the_examples_in_the_schema_are_real(service):
-    http, fact = service.http, f"/facts/{examples.FACT['id']}"
+    http, fact = service.http, f"/facts/{fact_models.FACT['id']}"
     assert within(examples.REPLY, http.post("/ask", json=examples.ASK).json())
     assert within(examples.EXPLANATION, http.get("/explain", params=examples.ASK).json())
     assert within({"results": [examples.REPLY]}, http.post("/ask/batch", json=examples.BATCH).json())
+    assert http.post("/query", json=examples.QUERY).json()["answers"][0]["value"] == "45"
+    shown = http.post("/query", json={"program": examples.REPLY["program"]}).json()
+    assert within(examples.REPLY, shown)
     assert within([examples.ENTITY], http.get("/entities?q=obam").json()["entities"])
-    assert http.get(fact).json() == examples.FACT
-    assert http.patch(fact, json=examples.CORRECTION).json() == examples.FACT
+    assert http.get(fact).json() == fact_models.STORED_FACT
+    assert http.patch(fact, json=fact_models.CORRECTION).json() == fact_models.STORED_FACT
 
 
 def test_the_examples_in_the_manual_give_what_it_shows(service, open_service):
     blocks = re.findall(r"```(sh|python)\n(.*?)```\s+```(?:json|text)\n(.*?)```", MANUAL, re.DOTALL)
     assert len(blocks) == len(re.findall("```(?:sh|python)", MANUAL)) > 5
+    untrue = {}
     for language, code, shown in blocks:
         runner = ["sh", "-ec"] if language == "sh" else [sys.executable, "-c"]
         script = code.replace(
             "http://127.0.0.1:8000", (service if "TSQA_API_KEY" in code else open_service).url
         )
-        printed = subprocess.check_output([*runner, script], env=os.environ | {"TSQA_API_KEY": service.key})
-        if language == "sh":
-            assert within(json.loads(shown), json.loads(printed)), printed
-        else:
-            assert printed.decode() == shown
+        env = os.environ | {"TSQA_API_KEY": service.key}
+        done = subprocess.run([*runner, script], env=env, capture_output=True, text=True)
+        printed = done.stdout
+        if done.returncode or not (
+            within(json.loads(shown), json.loads(printed)) if language == "sh" else printed == shown
+        ):
+            untrue[code] = printed + done.stderr
+    assert not untrue, "\n".join(f"{code}gave {printed[:500]}" for code, printed in untrue.items())
 
 
 def test_no_generated_request_breaks_the_server_or_the_schema(service, tmp_path):

@@ -5,8 +5,8 @@ import sys
 import pytest
 
 from app.cli.demo import demo_directory
-from app.tables.storage.directory import ModelDirectory
 from app.settings import Settings
+from app.tables.storage.directory import ModelDirectory
 from benchmarks.processes import HOST, TSQA, environment, free_port
 
 
@@ -45,17 +45,15 @@ def test_a_port_in_use_is_a_message(tmp_path):
         )
 
 
-def test_a_table_is_served_from_a_folder_with_an_app_package_of_its_own(serve, tmp_path, monkeypatch):
+def test_a_table_is_served_from_a_folder_with_an_app_package_of_its_own(
+    serve, tmp_path, scratch_cache, monkeypatch
+):
     (tmp_path / "app").mkdir()
     (tmp_path / "app" / "__init__.py").write_text("raise SystemExit('the wrong app')")
     table = tmp_path / "people.csv"
     table.write_text("subject,relation,object,start,end\nAda Quill,works for,Tern Labs,2019,2023\n")
-    cache = tmp_path / "cache"
-    cache.mkdir()
-    for exported in Settings().cache_dir.glob("reader-*"):
-        (cache / exported.name).symlink_to(exported)
     monkeypatch.chdir(tmp_path)
-    with serve(table.name, workers=2, cache_dir=cache) as service:
+    with serve(table.name, workers=2, cache_dir=scratch_cache) as service:
         assert service.answers("Who worked for Tern Labs in 2020?") == ["Ada Quill"]
 
 
@@ -63,7 +61,7 @@ def test_the_demo_is_built_once(tmp_path):
     settings = Settings(cache_dir=tmp_path)
     directory = ModelDirectory(demo_directory(settings))
     stamp = directory.stamp()
-    assert "Barack Obama" in directory.graph().labels
+    assert "Barack Obama" in directory.facts().labels
     assert ModelDirectory(demo_directory(settings)).stamp() == stamp
 
 

@@ -1,0 +1,40 @@
+"""`tsqa mcp`"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def mcp(
+    sources: Annotated[
+        list[Path] | None,
+        typer.Argument(
+            metavar="[DIR|TABLE...]",
+            help="A model directory, or tables to build first. Else TSQA_MODEL_DIR, else the demo.",
+        ),
+    ] = None,
+) -> None:
+    """Serve an agent over stdio, by the Model Context Protocol."""
+    import asyncio
+
+    from mcp.server.stdio import stdio_server
+
+    from app.api.answerer import Answerer
+    from app.api.live import LiveModel
+    from app.api.logs import configure_logs
+    from app.api.tools import tool_server
+    from app.cli.demo import demo_directory, directory_to_serve
+    from app.settings import Settings
+
+    settings = Settings()
+    configure_logs(settings.log_level)
+    # The demo goes untrained, since a client gives up on a slow start.
+    directory = directory_to_serve(sources or [settings.model_dir or demo_directory(settings)], settings)
+    server = tool_server(Answerer(LiveModel(directory, settings), settings), settings)
+
+    async def serve() -> None:
+        async with stdio_server() as (calls, replies):
+            await server.run(calls, replies, server.create_initialization_options())
+
+    asyncio.run(serve())
