@@ -1,26 +1,33 @@
 // Time as a number of days, and where it falls on the timeline.
 
-import { dateParts, spell } from "./format.js";
+import { clock, dateParts, spell } from "./format.js";
 
 const DAY_MS = 86_400_000;
 const MOST_TICKS = 7;
 const NARROWEST_DAYS = 6;
+const NARROWEST_CLOCK_DAYS = 1 / 144;
 
 // Not Date.UTC, which takes the year 79 for 1979.
-const dayOf = ([year, month = 1, day = 1]) => new Date(0).setUTCFullYear(year, month - 1, day) / DAY_MS;
+const dayOf = ([year, month = 1, day = 1, hour = 0, minute = 0, second = 0]) =>
+  new Date(0).setUTCFullYear(year, month - 1, day) / DAY_MS + (hour + minute / 60 + second / 3600) / 24;
 
 function partsOf(day) {
-  const date = new Date(day * DAY_MS);
-  return [date.getUTCFullYear(), date.getUTCMonth() + 1, date.getUTCDate()];
+  const date = new Date(Math.round(day * DAY_MS));
+  return [date.getUTCFullYear(), date.getUTCMonth() + 1, date.getUTCDate(), date.getUTCHours(), date.getUTCMinutes()];
 }
 
 const advanced = (parts, steps) => parts.with(-1, parts.at(-1) + steps);
 
-/** From the first day of `start` to the end of `end`; a missing end lies infinitely far off. */
-export const extent = ({ start, end }) => ({
-  from: start ? dayOf(dateParts(start)) : -Infinity,
-  to: end ? dayOf(advanced(dateParts(end), 1)) : Infinity,
-});
+/** The widest that the dates allow. An open end lies infinitely far off, and an unknown one gives no length. */
+export function extent({ start, end, ongoing }) {
+  const last = end ?? (ongoing === false ? start : null);
+  const [from, to] = [start?.split("/")[0], last?.split("/").at(-1)].map(dateParts);
+  return {
+    from: from ? dayOf(from) : -Infinity,
+    to: to ? dayOf(advanced(to, 1)) : Infinity,
+    hasClock: from?.length > 3 || to?.length > 3,
+  };
+}
 
 export const isDated = ({ start, end }) => Boolean(start || end);
 
@@ -31,16 +38,18 @@ export class Axis {
   constructor(extents) {
     const days = extents.flatMap(({ from, to }) => [from, to]).filter(Number.isFinite);
     const [from, last] = [Math.min(...days), Math.max(...days)];
+    const hasClock = extents.some((one) => one.hasClock);
     const runsOn = extents.some((one) => one.from > -Infinity && one.to === Infinity);
-    const to = runsOn ? Math.max(last, Math.min(Date.now() / DAY_MS, last + 10 * 365)) : last;
-    const margin = Math.max((to - from) * 0.06, (NARROWEST_DAYS - (to - from)) / 2);
+    const reach = hasClock ? (last - from) / 4 : 10 * 365;
+    const to = runsOn ? Math.max(last, Math.min(Date.now() / DAY_MS, last + reach)) : last;
+    const margin = Math.max((to - from) * 0.06, ((hasClock ? NARROWEST_CLOCK_DAYS : NARROWEST_DAYS) - (to - from)) / 2);
     this.from = from - margin;
     this.to = to + margin;
     this.decades = to - from > 20 * 365;
   }
 
   share(day) {
-    return Math.min(1, Math.max(0, (day - this.from) / (this.to - this.from)));
+    return Math.min(1, Math.max(0, (day - this.from) / (this.to - this.from))) || 0;
   }
 
   /** The CSS variables that place an extent. */
@@ -48,19 +57,25 @@ export class Axis {
     return { "--from": this.share(from), "--to": this.share(to) };
   }
 
-  /** Round days, months or years. */
+  /** Round minutes, hours, days, months or years. */
   ticks() {
     const rough = (this.to - this.from) / MOST_TICKS;
-    const years = [1, 10, 100, 1000, 10_000].flatMap((power) => [power, 2 * power, 5 * power]);
+    const years = [1, 10, 100, 1000, 10_000, 100_000].flatMap((power) => [power, 2 * power, 5 * power]);
     const [precision, step] = [
+      ...[2, 5, 15, 30].map((n) => [5, n, n / 1440]),
+      ...[1, 2, 3, 6, 12].map((n) => [4, n, n / 24]),
       ...[1, 2, 7, 14].map((n) => [3, n, n]),
       ...[1, 2, 3, 6].map((n) => [2, n, n * 30]),
       ...years.map((n) => [1, n, n * 365]),
-    ].find(([, , days]) => days >= rough);
-    const [year, month, day] = partsOf(this.from);
-    const first = [[year - (((year % step) + step) % step)], [year, month - ((month - 1) % step)], [year, month, day]];
-    return Array.from({ length: MOST_TICKS + 3 }, (_, n) => dayOf(advanced(first[precision - 1], n * step)))
-      .map((tick) => ({ share: this.share(tick), label: spell(partsOf(tick).slice(0, precision)) }))
+    ].find(([, , days]) => days >= rough) ?? [1, Infinity];
+    const start = partsOf(this.from).slice(0, precision);
+    const past = precision === 3 ? 0 : start.at(-1) - (precision === 2);
+    const first = advanced(start, -(((past % step) + step) % step));
+    return Array.from({ length: MOST_TICKS + 3 }, (_, n) => dayOf(advanced(first, n * step)))
+      .map((tick) => ({ share: this.share(tick), label: label(partsOf(tick).slice(0, precision)) }))
       .filter(({ share }) => share > 0.03 && share < 0.97);
   }
 }
+
+/** Among times of day, midnight shows its date. */
+const label = (parts) => (parts.slice(3).some(Boolean) ? clock(parts.slice(3)) : spell(parts.slice(0, 3)));

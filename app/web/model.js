@@ -5,8 +5,10 @@ import { element } from "./elements.js";
 import { percent, time } from "./format.js";
 
 const MOST = 5;
+const FROM_FACTS = "This reply came from the facts, not from the trained model’s guesses.";
+const WITH_GAPS = "This answer came from the facts. At most, the trained model filled in their missing dates.";
 
-export function modelCard({ estimated_time: estimate, candidates, masked, timings_ms: timings }) {
+export function modelCard({ status, program, estimated_time: estimate, candidates, masked, timings_ms: timings }) {
   const timestamps = (estimate?.timestamps ?? [])
     .slice(0, MOST)
     .sort((a, b) => extent({ start: a.value.split("/")[0] }).from - extent({ start: b.value.split("/")[0] }).from);
@@ -14,11 +16,17 @@ export function modelCard({ estimated_time: estimate, candidates, masked, timing
     ...candidates.entities.map(({ label, score }) => [label, score]),
     ...candidates.timestamps.map(({ value, score }) => [time(value), score]),
   ].sort((a, b) => b[1] - a[1]);
-  return element("aside.card.model", {},
-    element("h2", {}, "Trained model"),
-    candidates.message && element("p", {}, withCode(candidates.message)),
+  const guesses = [
     shares("Likely time", timestamps.map(({ value, probability }) => [time(value), probability])),
     shares("Top candidates", ranked.slice(0, MOST)),
+  ].filter(Boolean);
+  // In plain sight, a ranking that played no part would seem to dispute the answer.
+  const isUsed = !program;
+  return element(isUsed ? "aside.card.model.used" : "aside.card.model", {},
+    element("h2", {}, "Trained model"),
+    !isUsed && element("p", {}, status === "estimated" ? WITH_GAPS : FROM_FACTS),
+    candidates.message && element("p", {}, withCode(candidates.message)),
+    isUsed ? guesses : guesses.length && element("details", {}, element("summary", {}, "What it would guess alone"), guesses),
     element("details", {},
       element("summary", {}, "Input and timings"),
       element("p", {}, element("code", {}, masked)),

@@ -1,23 +1,26 @@
 // The address holds the query; the form changes the address, and the page shows what the address asks.
+// A chosen name or suggestion is part of one question's address, so it ends with that question.
 
 import { addressOf, queryIn } from "./address.js";
-import { answerCard, failureCard } from "./answer.js";
+import { answerCard, failureCard, waitingCard } from "./answer.js";
 import { completeNames } from "./completion.js";
 import { element } from "./elements.js";
+import { time } from "./format.js";
 import { modelCard } from "./model.js";
-import { Locked, examples, explain, useKey } from "./server.js";
+import { replyTo } from "./reply.js";
+import { Locked, examples, useKey } from "./server.js";
 import { timelineCard } from "./timeline.js";
+
+const FLICKER_MS = 200; // a reply that is quicker takes the last one's place directly
 
 const byId = (id) => document.getElementById(id);
 const fields = byId("ask").elements;
 const output = byId("reply");
 
-let choices = []; // which entity a name means, where the user has said
+let completed = []; // the entities that were picked while this question was typed
 let pending = new AbortController();
 
-function remember({ text, id }) {
-  choices = [...choices.filter((choice) => choice.text !== text), { text, id }];
-}
+const withChoice = (choices, { text, id }) => [...choices.filter((choice) => choice.text !== text), { text, id }];
 
 function go(query) {
   const address = addressOf(query);
@@ -25,18 +28,34 @@ function go(query) {
   return show();
 }
 
-function askTyped() {
-  const question = fields.q.value.trim();
-  const entities = choices.filter(({ text }) => question.includes(text));
-  go({ question, entities, as_of: fields.as_of.value, mode: fields.mode.checked && fields.mode.value });
+/** The form has no place for an offset, so a time from the address stands until it is changed. */
+function typedMoment() {
+  const { as_of } = queryIn(location.hash);
+  const typed = [fields.day.value, fields.day.value && fields.time.value];
+  return as_of && `${momentFields(as_of)}` === `${typed}` ? as_of : typed.filter(Boolean).join("T");
 }
 
-async function choose(choice) {
+const momentFields = (moment) => [moment.slice(0, 10), moment.slice(11, 16)];
+
+function askTyped() {
+  const shown = queryIn(location.hash);
+  const question = fields.q.value.trim();
+  const mode = fields.mode.checked ? fields.mode.value : undefined;
+  const kept = question === shown.question && mode === shown.mode ? shown : { entities: [] };
+  const entities = completed.filter(({ text }) => question.includes(text)).reduce(withChoice, kept.entities);
+  go({ question, entities, mode, program: kept.program, as_of: typedMoment() });
+}
+
+async function refine(change) {
   const focused = document.activeElement.id;
-  remember(choice);
-  await go({ ...queryIn(location.hash), entities: choices });
+  await go({ ...queryIn(location.hash), ...change });
   (byId(focused) ?? output).focus(); // the control that was used has been drawn anew, or is gone
 }
+
+const actions = {
+  choose: (choice) => refine({ entities: withChoice(queryIn(location.hash).entities, choice) }),
+  follow: (program) => refine({ program: JSON.stringify(program) }),
+};
 
 async function show() {
   pending.abort();
@@ -44,29 +63,43 @@ async function show() {
   const query = queryIn(location.hash);
   fill(query);
   output.ariaBusy = true;
-  const cards = query.question ? await explain(query, signal).then(replyCards).catch(failureCards) : [];
+  const waiting = setTimeout(() => signal.aborted || draw([waitingCard()]), FLICKER_MS);
+  const cards = query.question || query.program ? await replyCards(query, signal).catch(failureCards) : [];
+  clearTimeout(waiting);
   if (signal.aborted) return;
-  output.replaceChildren(...cards.filter(Boolean));
+  draw(cards);
   output.ariaBusy = false;
+}
+
+function draw(cards) {
+  output.replaceChildren(...cards.filter(Boolean));
   byId("spoken").textContent = output.querySelector(".verdict")?.innerText ?? "";
 }
 
 function fill(query) {
-  choices = query.entities;
+  completed = [];
   fields.q.value = query.question;
-  fields.as_of.value = query.as_of ?? "";
+  [fields.day.value, fields.time.value] = momentFields(query.as_of ?? "");
   fields.mode.checked = query.mode === fields.mode.value;
-  byId("options").open ||= Boolean(query.as_of || query.mode);
+  summariseOptions();
   document.title = query.question ? `${query.question} · tsqa` : "tsqa";
 }
 
-function replyCards(reply) {
+/** They apply to the next question too, so they show while the options are closed. */
+function summariseOptions() {
+  const moment = typedMoment();
+  const set = [moment && `“now” is ${time(moment)}`, fields.mode.checked && "the trained model alone"];
+  byId("options-set").textContent = set.filter(Boolean).map((option) => ` · ${option}`).join("");
+}
+
+async function replyCards(query, signal) {
+  const reply = await replyTo(query, signal);
   const understood = !["ambiguous", "not_understood"].includes(reply.status);
-  return [answerCard(reply, choose), understood && timelineCard(reply), understood && modelCard(reply)];
+  return [answerCard(reply, query, actions), understood && timelineCard(reply), understood && reply.candidates && modelCard(reply)];
 }
 
 function failureCards(error) {
-  if (!(error instanceof Locked)) return [failureCard(error.message)];
+  if (!(error instanceof Locked)) return [failureCard(error.message, () => refine())];
   byId("key-prompt").textContent = error.message;
   byId("unlock").hidden = false;
   byId("key").focus();
@@ -91,15 +124,18 @@ byId("unlock").addEventListener("submit", (event) => {
   event.target.hidden = true;
   fields.q.focus();
   showExamples();
-  show();
+  askTyped();
 });
 byId("examples").addEventListener("click", ({ target }) => target.href && output.focus({ preventScroll: true }));
+byId("options").addEventListener("input", summariseOptions);
 fields.mode.addEventListener("change", askTyped);
 addEventListener("hashchange", () => {
   scrollTo(0, 0);
   show();
 });
-completeNames(fields.q, byId("completions"), ({ id, label }) => id !== label && remember({ text: label, id }));
+completeNames(fields.q, byId("completions"), ({ id, label }) => {
+  if (id !== label) completed = withChoice(completed, { text: label, id });
+});
 if (!location.hash) fields.q.focus(); // on a phone, the keyboard would cover a shared answer
 showExamples();
 show();

@@ -1,0 +1,38 @@
+// A query's reply, with all else that the page shows of it.
+
+import { citedFacts } from "./evidence.js";
+import { explain, run, schema } from "./server.js";
+
+const MOST_CITED = 20; // rows for one answer, by the API
+const MOST_COUNTED = 200;
+const GIVE_VALUES = ["values_of", "combined", "top_group", "vacancies"];
+
+/** Adds `cited`, the evidence; `isSample`, if that is not all of it; and to a refusal, the `tables`. */
+export async function replyTo({ program, ...query }, signal) {
+  const { as_of } = query;
+  const reply = program ? { mentions: [], ...(await run({ program: parsed(program), as_of }, signal)) } : await explain(query, signal);
+  // The reply stands without these further calls, so their failure is not shown.
+  if (reply.status === "not_understood") reply.tables = (await schema(signal).catch(() => ({}))).tables;
+  const isLongCount = reply.program?.op === "count" && isSample(reply);
+  const grounds = isLongCount ? await whatIsCounted(reply.program, as_of, signal).catch(() => reply) : reply;
+  return { ...reply, cited: citedFacts(grounds.answers), isSample: isSample(grounds) };
+}
+
+function parsed(program) {
+  try {
+    return JSON.parse(program);
+  } catch {
+    throw new Error("The program in this address is cut short or damaged.");
+  }
+}
+
+function isSample({ answers, total, program }) {
+  const sizes = answers.map(({ evidence }) => evidence.filter(({ role }) => role === "answer").length);
+  return Boolean(program) && (answers.length < total || sizes.some((size) => size >= MOST_CITED));
+}
+
+/** A count cites only its first rows, but a list cites those of each item. */
+function whatIsCounted({ of }, as_of, signal) {
+  const program = GIVE_VALUES.includes(of.op) ? of : { op: "values_of", rows: of, field: "@row" };
+  return run({ program, as_of, limit: MOST_COUNTED }, signal);
+}
