@@ -449,6 +449,19 @@ def test_a_damaged_program_in_the_address_is_a_message(page, program, cause):
     expect(page.locator(".failed .reason")).to_contain_text(cause)
 
 
+def test_a_name_that_was_taken_for_several_can_be_narrowed_to_one(page):
+    lindqvists = [
+        {"id": f"{n} Lindqvist", "label": f"{n} Lindqvist", "description": ""} for n in ("Dara", "Emil")
+    ]
+    both = {"text": "Lindqvist", "entity": lindqvists[0], "entities": 2, "alternatives": lindqvists}
+    amend_replies(page, lambda reply: reply | {"mentions": [both]})
+    ask(page, "When was Lindqvist CEO of Globex?")
+    expect(page.locator(".names b")).to_have_text(["any of 2 names"])
+
+    page.get_by_label("Meaning of “Lindqvist”").select_option("Dara Lindqvist")
+    expect(answers(page)).to_have_text(["1980 – 1985"])
+
+
 def test_a_chosen_name_does_not_stick_to_the_next_question(page):
     ask(page, "When was Lindqvist CEO of Globex?", name="Lindqvist", id="Emil Lindqvist")
     page.get_by_label("Meaning of “Lindqvist”").select_option("Dara Lindqvist")

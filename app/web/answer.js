@@ -115,15 +115,16 @@ function contents(tables) {
 }
 
 function linkedName({ text, entity, entities, alternatives }, n, choose) {
-  const typed = element("q", {}, text);
-  if (entities > 1) return element("li", {}, typed, element("b", {}, `any of ${counted(entities, "name")}`));
-  const others = alternatives.filter(({ id }) => id !== entity.id);
-  const linked = element("b", { title: prose(entity.description) }, entity.label);
-  if (!others.length) return element("li", {}, text !== entity.label && typed, linked);
+  const meant = entities > 1 ? { id: "", label: `any of ${counted(entities, "name")}`, description: "" } : entity;
+  const shown = [text !== meant.label && element("q", {}, text), element("b", { title: prose(meant.description) }, meant.label)];
+  const others = alternatives.filter(({ id }) => id !== meant.id);
+  if (!others.length) return element("li", {}, shown);
   // The browser's own list lies unseen over the name: it works by keyboard and touch, and has room for descriptions.
   const list = element("select",
     { id: `name-${n}`, "aria-label": `Meaning of “${text}”`, onchange: () => choose({ text, id: list.value }) },
-    [entity, ...others].map(({ id, label, description }) => element("option", { value: id }, `${label} (${prose(description)})`)),
+    [meant, ...others].map(({ id, label, description }) =>
+      element("option", { value: id }, description ? `${label} (${prose(description)})` : label),
+    ),
   );
-  return element("li.changeable", {}, text !== entity.label && typed, linked, list);
+  return element("li.changeable", {}, shown, list);
 }

@@ -1,7 +1,7 @@
 // A query's reply, with all else that the page shows of it.
 
 import { citedFacts } from "./evidence.js";
-import { explain, run, schema } from "./server.js";
+import { entities, explain, run, schema } from "./server.js";
 
 const MOST_CITED = 20; // rows for one answer, by the API
 const MOST_COUNTED = 200;
@@ -13,6 +13,9 @@ export async function replyTo({ program, ...query }, signal) {
   const reply = program ? { mentions: [], ...(await run({ program: parsed(program), as_of }, signal)) } : await explain(query, signal);
   // The reply stands without these further calls, so their failure is not shown.
   if (reply.status === "not_understood") reply.tables = (await schema(signal).catch(() => ({}))).tables;
+  for (const mention of reply.mentions.filter(({ text }) => query.entities.some((choice) => choice.text === text))) {
+    mention.alternatives = await entities(mention.text, signal).catch(() => []); // so that a choice can be changed
+  }
   const isLongCount = reply.program?.op === "count" && isSample(reply);
   const grounds = isLongCount ? await whatIsCounted(reply.program, as_of, signal).catch(() => reply) : reply;
   return { ...reply, cited: citedFacts(grounds.answers), isSample: isSample(grounds) };

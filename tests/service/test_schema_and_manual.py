@@ -85,14 +85,17 @@ def test_the_examples_in_the_manual_give_what_it_shows(service, open_service):
     assert not untrue, "\n".join(f"{code}gave {printed[:500]}" for code, printed in untrue.items())
 
 
-def test_no_generated_request_breaks_the_server_or_the_schema(service, tmp_path):
+@pytest.mark.parametrize(
+    "scope",
+    [
+        ["--exclude-path=/query", "--phases=examples,coverage,fuzzing"],
+        ["--include-path=/query", "--phases=examples,fuzzing"],  # programs nest, so they cannot be covered
+    ],
+)
+def test_no_generated_request_breaks_the_server_or_the_schema(service, tmp_path, scope):
     checks = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
     command = [Path(sys.executable).with_name("schemathesis"), "run", f"{service.url}/openapi.json"]
     command += [f"--header=Authorization: Bearer {service.key}", f"--checks={checks}", "--max-examples=10"]
-    command += [
-        "--phases=examples,coverage,fuzzing",
-        "--generation-deterministic",
-        "--suppress-health-check=all",
-    ]
+    command += [*scope, "--generation-deterministic", "--suppress-health-check=all"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
