@@ -14,20 +14,27 @@ from app.tables.building import Options, read_facts
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 QUESTIONS = (ROOT / "docs" / "questions.md").read_text().partition("## Names")[0]
-EXAMPLES = [
-    row for row in re.findall(r"^\|.*?\| (.+) \| (.+) \|$", QUESTIONS, re.MULTILINE) if row[0] != "question"
-]
+
+
+def examples():
+    source = None
+    for question, shown in re.findall(r"^\|.*?\| (.+) \| (.+) \|$", QUESTIONS, re.MULTILINE):
+        if question.startswith("question"):
+            source = "hires" if "hires" in question else "demo"
+        else:
+            yield source, question, shown
 
 
 @pytest.fixture(scope="module")
-def demo():
-    facts, _ = read_facts(SHIPPED / "demo" / "facts.csv", Options(aliases=SHIPPED / "demo" / "aliases.csv"))
-    return Pipeline(facts, Settings())
+def pipelines():
+    demo, _ = read_facts(SHIPPED / "demo" / "facts.csv", Options(aliases=SHIPPED / "demo" / "aliases.csv"))
+    hires, _ = read_facts(ROOT / "tests" / "answering" / "hires.csv")
+    return {"demo": Pipeline(demo, Settings()), "hires": Pipeline(hires, Settings())}
 
 
-@pytest.mark.parametrize(("question", "shown"), EXAMPLES)
-def test_an_example_question_gives_what_the_manual_shows(demo, question, shown):
-    (reply,) = demo.answer([Query(question, date(2025, 1, 1))])
+@pytest.mark.parametrize(("source", "question", "shown"), list(examples()))
+def test_an_example_question_gives_what_the_manual_shows(pipelines, source, question, shown):
+    (reply,) = pipelines[source].answer([Query(question, date(2025, 1, 1))])
     assert ("; ".join(answer["value"] for answer in reply["answers"]) or reply["status"]) == shown
 
 

@@ -4,15 +4,12 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from app.answering.query import MIN_CONFIDENCE, FixedMention, Query, now, read_moment
 from app.errors import InputError
 from app.pipeline import Pipeline
-from app.settings import Settings
-from app.tables.building import Options, build
-from training.questions import LabelledQuestion, read_questions
+from training.questions import LabelledQuestion
 
 Mode = Literal["auto", "embedding"]
 
@@ -107,13 +104,6 @@ def evaluate(
         for scores in (overall, by_type[question.type]):
             scores.add(result, bool(reply["answers"]))
     return {"all": overall} | {name: scores for name, scores in sorted(by_type.items()) if name}
-
-
-def open_table(folder: Path, scratch: Path, settings: Settings) -> tuple[Pipeline, list[LabelledQuestion]]:
-    """A folder's facts.csv, built under `scratch` with its aliases.csv if it has one, and its questions."""
-    aliases = folder / "aliases.csv"
-    build(folder / "facts.csv", scratch / folder.name, Options(aliases=aliases if aliases.exists() else None))
-    return Pipeline.open(scratch / folder.name, settings), read_questions(folder / "questions.jsonl")
 
 
 def table_of(rows: dict[str, Scores], heading: str = "type", ranking: bool = False) -> str:

@@ -109,7 +109,7 @@ def _refused(verdict: Verdict) -> Reply:
 
 def unreadable(refusal: NotUnderstood, query: Query) -> Reply:
     """For a question that does not even reach the encoder."""
-    reply = without_answers("not_understood", str(refusal)) | {"suggestions": []}
+    reply: Reply = without_answers("not_understood", str(refusal)) | {"suggestions": []}
     if query.explain:
         reply |= {"mentions": [], "masked": None, "subgraph": None, "estimated_time": None}
         reply |= {"candidates": {"entities": [], "timestamps": []}, "timings_ms": {}}

@@ -21,13 +21,13 @@ class Shelves(NamedTuple):
 
     words: Ints
     starts: Ints
-    sizes: Floats
+    shares: Floats  # of each word in its list: more for one that few lists have
 
     def best(self, values: Floats) -> Floats:
         return np.maximum.reduceat(values[self.words], self.starts)
 
     def mean(self, values: Floats) -> Floats:
-        return np.divide(np.add.reduceat(values[self.words], self.starts), self.sizes[:, None])
+        return np.add.reduceat(values[self.words] * self.shares[:, None], self.starts)
 
 
 class Catalogue:
@@ -81,7 +81,13 @@ class Catalogue:
         ]
         sizes = np.array([len(each) for each in places])
         flat = np.array([place for each in places for place in each], np.int32)
-        return Shelves(flat, (sizes.cumsum() - sizes).astype(np.int32), sizes.astype(np.float32))
+        starts, rarities = (
+            (sizes.cumsum() - sizes).astype(np.int32),
+            1 / (1 + np.log(np.bincount(flat)[flat])),
+        )
+        return Shelves(
+            flat, starts, (rarities / np.add.reduceat(rarities, starts).repeat(sizes)).astype(np.float32)
+        )
 
     def _lay_out_links(self) -> None:
         """Each table has a stretch of `links`: one for each field, of which those of names have rows."""

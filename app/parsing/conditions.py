@@ -91,11 +91,12 @@ class Clause:
             ):
                 continue
             if mention.number:
-                amount = mention.number.seconds if field.name == LENGTH else mention.number.value
-                rows = Threshold(rows, field.name, _COMPARISONS[use.role], amount or 0)
+                rows = Threshold(rows, field.name, _COMPARISONS[use.role], field.amount(mention.number) or 0)
             elif mention.date:
                 when = _WHEN.get(use.role, use.role)
-                found = periods_of(mention.date, field, self.scene)
+                found = periods_of(
+                    mention.date, field, self.scene, self.scene.options[use.option].candidate.is_class
+                )
                 periods[field.name, when] += found if when in ("during", "outside") else found[-1:]
         for (name, when), same in periods.items():
             if when in ("from", "to"):
@@ -105,16 +106,25 @@ class Clause:
                 rows = Dated(rows, "throughout", tuple(ends), name) if when == "from" else rows
             elif len(same) > 1 and when not in ("during", "outside"):
                 raise Misfit
+            elif when == "during" and len(same) == 1 and (years := _season(same[0])):
+                rows = Dated(rows, "throughout", years, name)
             else:
                 rows = Dated(rows, when, tuple(same), name)
         return rows
+
+
+def _season(period: Period) -> tuple[Period, Period] | None:
+    """The two years of "2019/20". The seasons beside it share a year with it, but are not meant."""
+    year = calendar_day(period.first)[0] if period.dated else 0
+    years = Period.of(year), Period.of(year + 1)
+    return years if period == (years[0].first, years[1].last) else None
 
 
 def _shared(each: list[tuple[int, ...]]) -> list[int]:
     return sorted(set(each[0]).intersection(*each[1:]))
 
 
-def periods_of(date: DateMention, field: Field, scene: Scene) -> list[Period]:
+def periods_of(date: DateMention, field: Field, scene: Scene, every_year: bool = False) -> list[Period]:
     """A date without a year is in the latest year of the field that has it by now, else in its first."""
     assert date.period is not None
     if not date.yearless:
@@ -125,6 +135,8 @@ def periods_of(date: DateMention, field: Field, scene: Scene) -> list[Period]:
     years = range(NO_YEAR, NO_YEAR + 2) if field.yearless else range(max(first, last - _MOST_YEARS), last + 1)
     placed = [period for year in years if (period := in_year(date, year, scene.facts.zone))]
     inside = [period for period in placed if period.first <= high and period.last >= low] or placed
-    if not inside:
+    if not inside or (every_year and len(inside) == 1):
         raise Misfit
+    if every_year:
+        return inside
     return [period for period in inside if period.first <= as_of][-1:] or inside[:1]

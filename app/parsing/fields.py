@@ -9,18 +9,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from app.algebra import END, LENGTH, ROW, START, TIME
+from app.algebra.phrasing import as_verb, label_text
 from app.language.lexicon import Floats, Lexicon
+from app.language.numbers import NumberMention
 from app.language.words import GRAMMAR, words
 from app.parsing.choices import FIELD_ROWS
 from app.tables.facts import Facts
 from app.tables.table import BLANK, Column, Ints, Kind, Longs, Table, Type
 from app.tables.time import DAY, END_FIRST, END_LAST, FOREVER, START_FIRST, START_LAST
 
-TABLE_TRAITS, FIELD_TRAITS = 12, 29
+TABLE_TRAITS, FIELD_TRAITS = 12, 35
 _SAMPLE, _NAMES_READ, _MAX_WORDS = 400, 12, 12
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
 _OF_ROW = {TIME: "date", START: "start", END: "end", LENGTH: "duration", ROW: ""}
-_YEAR = 366 * DAY
+_SCALES = dict.fromkeys(("thousands", "000s", "k"), 1e3) | dict.fromkeys(("million", "millions", "m"), 1e6)
+_SCALES |= dict.fromkeys(("billion", "billions", "bn"), 1e9)
 
 
 class Field(NamedTuple):
@@ -33,6 +36,15 @@ class Field(NamedTuple):
     numbers: NDArray[np.float64] | None = None  # a sorted sample
     bounds: tuple[int, int] | None = None  # of its times
     yearless: bool = False
+    periods: frozenset[tuple[int, int]] = frozenset()  # a sample of its cells, from start to end
+    scale: float = 1.0  # of its numbers, under a header such as "viewers (millions)"
+
+    def amount(self, number: NumberMention) -> float | None:
+        """In this field's terms. It is scaled only if it dwarfs them, since "m" may be metres."""
+        if self.name == LENGTH:
+            return number.seconds
+        largest = abs(self.numbers).max(initial=0) if self.scale > 1 and self.numbers is not None else np.inf
+        return number.value / self.scale if number.value >= max(self.scale, 100 * largest) else number.value
 
 
 @dataclass
@@ -78,7 +90,13 @@ def profile_of(table: Table, facts: Facts, lexicon: Lexicon) -> Profile:
         np.stack([lexicon.mean(name_words), last_word]),
         np.array([*traits, *numbers], np.float32),
         np.array([[lexicon.mean(field.words), values] for field, values, _ in described], np.float32),
-        np.array([[*_sort_of(table, field), *traits] for field, _, traits in described], np.float32),
+        np.array(
+            [
+                [*_sort_of(table, field), *traits, *_side_of(table, field, lexicon)]
+                for field, _, traits in described
+            ],
+            np.float32,
+        ),
         np.array([[_suits(field, needs) for field in fields] for needs in FIELD_ROWS.values()]),
     )
 
@@ -119,7 +137,11 @@ def _of_column(
         column.unit is not None,
     ]
     values = lexicon.mean([*counts, *words(column.unit or "")])
-    return field._replace(bounds=_bounds(times)), values, [*traits, *_order(numbers, times)]
+    return (
+        field._replace(bounds=_bounds(times), periods=_periods(times), scale=_scale(column)),
+        values,
+        [*traits, *_order(numbers, times)],
+    )
 
 
 def _of_row(table: Table, name: str, times: Longs, lexicon: Lexicon) -> _Described:
@@ -144,7 +166,7 @@ def _of_row(table: Table, name: str, times: Longs, lexicon: Lexicon) -> _Describ
         lengths = np.where(abs(times).max(1) < FOREVER, times[:, END_FIRST] - times[:, START_FIRST], np.nan)
     type_ = Type.NUMBER if own is None else Type.TIME
     field = Field(name, None, type_, header, _sorted(lengths), _bounds(own), bool(start and start.yearless))
-    return field, lexicon.mean([]), [0.0] * 8 + _order(lengths, own)
+    return field._replace(periods=_periods(own)), lexicon.mean([]), [0.0] * 8 + _order(lengths, own)
 
 
 def _sort_of(table: Table, field: Field) -> list[bool]:
@@ -156,6 +178,19 @@ def _sort_of(table: Table, field: Field) -> list[bool]:
         field.column == table.subject,
         field.numbers is not None,
         field.yearless,
+    ]
+
+
+def _side_of(table: Table, field: Field, lexicon: Lexicon) -> list[int]:
+    """The grammar of a relation's name, which says which way it runs: positive at its subject."""
+    side = {0: 1, 1: -1, None: 0}.get(field.column, 0) if table.relation_id is not None else 0
+    first, last = (name := label_text(table.name).lower().split() or [""])[0], name[-1]
+    is_verb = as_verb(table.name) is not None
+    may_be_verb = any(stem + "ing" in lexicon for stem in (first, first[:-1], first + first[-1:]))
+    is_doer = last.endswith(("er", "or", "ist", "ant", "ent", "ers", "ors"))
+    is_phrase = may_be_verb and (len(name) > 2 or not GRAMMAR.isdisjoint(name))
+    return [
+        side * trait for trait in (last == "by", last in GRAMMAR, is_verb, may_be_verb, is_doer, is_phrase)
     ]
 
 
@@ -182,6 +217,15 @@ def _sorted(numbers: NDArray[np.float64] | None) -> NDArray[np.float64] | None:
 def _bounds(times: Longs | None) -> tuple[int, int] | None:
     known = np.empty(0) if times is None else times[abs(times) < FOREVER]
     return (int(known.min()), int(known.max())) if len(known) else None
+
+
+def _periods(times: Longs | None) -> frozenset[tuple[int, int]]:
+    return frozenset(() if times is None else map(tuple, times[:, [START_FIRST, END_LAST]].tolist()))
+
+
+def _scale(column: Column) -> float:
+    said = words(f"{column.name} {column.unit or ''}")
+    return next((_SCALES[word] for word in said if word in _SCALES), 1.0)
 
 
 def _order(numbers: NDArray[np.float64] | None, times: Longs | None) -> list[float]:

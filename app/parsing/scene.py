@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.algebra import LENGTH
 from app.language.fit import Fit
 from app.language.lexicon import Floats
 from app.language.linking import Candidate
@@ -24,7 +23,9 @@ REACH = 8  # words, beyond which distances are alike
 _ROLES_OF = np.array(
     [[role in ("unused", *own) for role in ROLES] for own in (NAME_ROLES, NUMBER_ROLES, DATE_ROLES)]
 )
-_NO_NAME = Candidate((), Fit(keeps_qualifiers=False, is_label=False, likeness=0.0))
+_NO_FIT = Fit(keeps_qualifiers=False, is_label=False, likeness=0.0)
+# Of a number or a date. One without a year may also stand for a class: that date in every year.
+_MEANINGS = [Candidate((), _NO_FIT), Candidate((), _NO_FIT, is_class=True)]
 
 
 class Option(NamedTuple):
@@ -41,7 +42,8 @@ class Scene:
         self.options = [
             Option(number, candidate)
             for number, mention in enumerate(self.mentions)
-            for candidate in mention.candidates or [_NO_NAME]
+            for candidate in mention.candidates
+            or _MEANINGS[: 1 + bool(mention.date and mention.date.yearless)]
         ]
         # For each option and each field of every table: how many rows have it, and how many of its entities.
         self.counts = np.zeros((2, max(len(self.options), 1), len(catalogue.links) - 1), np.float32)
@@ -118,6 +120,15 @@ class Scene:
                 traits[slice(*mention.span), 15] = mention.date.sure
         return traits
 
+    @cached_property
+    def _is_plain(self) -> Floats:
+        """For each word: whether it lies outside the names that are spelled out with a capital."""
+        plain = np.ones(len(self.question.words), np.float32)
+        for mention in self.mentions:
+            if mention.is_sure and any(word.is_capital for word in self.question.words[slice(*mention.span)]):
+                plain[slice(*mention.span)] = 0
+        return plain
+
     def against_tables(self) -> dict[str, Floats]:
         """What the choice of table goes by."""
         catalogue, like = self.catalogue, self._like
@@ -129,7 +140,7 @@ class Scene:
         word_table[:, :, 4] = catalogue.name_vectors[:, 0] @ self.question.vectors.T
         word_table[:, :, 5] = np.minimum((rows > 0).T @ self._cover, 1)
         question_table = np.zeros((len(starts), QUESTION_TABLE), np.float32)
-        question_table[:, :2] = catalogue.names.mean(like[:, :, :2].max(1))
+        question_table[:, :2] = catalogue.names.mean((like[:, :, :2] * self._is_plain[:, None]).max(1))
         question_table[:, 2] = (
             np.add.reduceat(self.counts[0].any(0), starts, dtype=np.float32).clip(max=3) / 3
         )
@@ -210,9 +221,9 @@ def _amount_in(mention: Mention, field: Field) -> tuple[bool, bool, bool, float]
         (first, last), (low, high) = mention.date.period, field.bounds
         if field.yearless or mention.date.yearless:
             return mention.date.yearless, True, field.yearless, 0
-        return True, first <= high and last >= low, False, first > high
+        return True, first <= high and last >= low, (first, last) in field.periods, first > high
     if mention.number and field.numbers is not None and len(field.numbers):
-        amount = mention.number.seconds if field.name == LENGTH else mention.number.value
+        amount = field.amount(mention.number)
         if amount is not None:
             below = int(field.numbers.searchsorted(amount))
             is_there = below < len(field.numbers) and field.numbers[below] == amount

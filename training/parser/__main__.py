@@ -1,4 +1,4 @@
-"""Trains the shipped parser from the hub's encoder: `python -m training.parser WIKITABLES TIMEQA`."""
+"""Trains the shipped parser from the hub's encoder: `python -m training.parser WIKITABLES TIMEQA SETS`."""
 
 from functools import partial
 from pathlib import Path
@@ -7,11 +7,12 @@ from typing import Annotated
 import typer
 
 from app.language.lexicon import FILE, Lexicon
-from app.parsing.files import SHIPPED_PARSER
+from app.parsing.files import SHIPPED_PARSER, Card
 from app.parsing.runtime import choose_device
 from app.parsing.torch_runtime import TorchRuntime
 from app.settings import Settings
-from training.parser.corpora import is_held_out, timeqa_lessons, wikitable_lessons
+from training.parser.calibration import calibrated, trials_of
+from training.parser.corpora import is_held_out, lessons_of, table_sets, timeqa_lessons, wikitable_lessons
 from training.parser.lexicon import distil_lexicon
 from training.parser.loop import Loop, Round, examples_of
 from training.parser.processes import run_in_processes
@@ -23,17 +24,20 @@ _PROCESSES = 2  # that the rounds' steps are meant for
 _ROUNDS = [
     Round(120, 0.0, with_rivals=False),
     Round(180, 0.35, width=200),
-    Round(200, 0.3, width=600),
-    Round(250, 0.3, width=600),
-    Round(250, 0.3, width=600),
+    Round(200, 0.22, width=400),
+    Round(250, 0.18, width=400),
+    Round(250, 0.18, width=400),
 ]
 
 
 def train(
     wikitables: Annotated[Path, typer.Argument(help="WikiTableQuestions, in its own layout.")],
     timeqa: Annotated[Path, typer.Argument(help="TimeQA, as facts.csv and questions.jsonl.")],
+    calibration: Annotated[
+        Path, typer.Argument(help="Sets of tables and questions that are not trained on.")
+    ],
     out: Path = SHIPPED_PARSER,
-    steps: int = 4000,
+    steps: int = 5000,
     seed: int = 0,
 ) -> None:
     """After a kill, run it again to go on from the last whole round."""
@@ -42,7 +46,15 @@ def train(
         distil_lexicon(ENCODER).write(out)
     device = choose_device(Settings().device)
     run_in_processes(partial(_fit, wikitables, timeqa, out, steps, seed, device), device, _PROCESSES)
+    calibrate(out, wikitables, calibration, device)
     (out / "unfinished.safetensors").unlink()
+
+
+def calibrate(parser: Path, wikitables: Path, sets: Path, device: str) -> None:
+    lessons = list(filter(is_held_out, wikitable_lessons(wikitables, "train")))
+    lessons += [lesson for _, facts, questions in table_sets(sets) for lesson in lessons_of(questions, facts)]
+    trials = trials_of(list(examples_of(lessons, Lexicon.read(parser))), TorchRuntime.load(parser, device))
+    calibrated(Card.read(parser), trials).write(parser)
 
 
 def _fit(

@@ -10,7 +10,6 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
-from app.answering.query import second_in
 from app.errors import InputError
 from app.language.learned import LearnedNames
 from app.language.lexicon import Lexicon
@@ -21,8 +20,8 @@ from app.parsing.torch_runtime import TorchRuntime
 from app.settings import Settings
 from app.tables.storage.directory import ModelDirectory
 from training.evaluation import query_of
-from training.lessons import Lesson
 from training.parser.calibration import calibrated, trials_of
+from training.parser.corpora import lessons_of
 from training.parser.exploration import explore
 from training.parser.loop import BATCH, Loop, Round, examples_of
 from training.parser.names import Tally
@@ -41,7 +40,7 @@ class Stage(NamedTuple):
     passes: float
 
 
-_STAGES = [Stage(2500, 300, 1.5), Stage(8000, 100, 1), Stage(20_000, 100, 1)]
+_STAGES = [Stage(2500, 150, 1.5), Stage(8000, 100, 1), Stage(20_000, 100, 1)]
 
 
 def adapt_parser(
@@ -78,9 +77,7 @@ def _adapt(
     )
     earlier = directory.part(PART) or directory.part("reader")
     learned = LearnedNames.read(earlier) if earlier else LearnedNames()
-    lessons = [
-        Lesson(q.text, facts, second_in(facts.zone, query_of(q).as_of), answers=q.answers) for q in questions
-    ]
+    lessons = lessons_of(questions, facts)
     held_out = min(len(lessons) // 10, _MOST_HELD_OUT) * (len(lessons) > _MANY / 10)
     trials, lessons, solved = lessons[:held_out], lessons[held_out:], 0
     for number, stage in enumerate(_STAGES):

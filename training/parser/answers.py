@@ -62,6 +62,11 @@ class Known:
         self.entities = {e for form in self.forms for e in _entities_by_form(facts).get(form, ())}
         self.amounts = [float(form[1:]) for form in self.forms if re.fullmatch(r"=-?[\d.e+]+", form)]
         self.dates = [form[1:] for form in self.forms if form[0] == "@" and len(form) > 4]
+        self._durations = tuple(filter(_DURATION.match, answers)) if not self.entities else ()
+        self._openings = (
+            *self.dates,
+            *(answer.removesuffix("Z") for answer in answers if answer[:4].isdigit()),
+        )
         self.has_digits = any(character.isdigit() for label in labels for character in label)
 
     def grade(self, outcome: Outcome) -> Grade:
@@ -70,6 +75,8 @@ class Known:
         if outcome.total > 2 * len(self.each) + (len(self.each) > 1):
             return Grade.WRONG
         values = outcome.values(_MOST_COMPARED)
+        if self._durations:
+            return Grade.EXACT if all(value.startswith(self._durations) for value in values) else Grade.WRONG
         given = [forms_of(value) for value in values]
         hits = [not forms.isdisjoint(self.forms) for forms in given]
         if all(hits) and self._share(given) == 1:
@@ -85,7 +92,7 @@ class Known:
 
     def _grade_times(self, values: list[str]) -> Grade:
         """A span counts by its start, and is exact for a list of all its years."""
-        if not all(value.startswith(tuple(self.dates)) for value in values):
+        if not all(value.startswith(self._openings) for value in values):
             return Grade.WRONG
         spans = [re.fullmatch(r"(\d{4})(?:/(\d{4}))?", value) for value in values]
         years = {year for span in spans if span for year in range(int(span[1]), int(span[2] or span[1]) + 1)}

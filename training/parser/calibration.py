@@ -25,9 +25,7 @@ def trials_of(examples: Sequence[Example], runtime: Runtime) -> list[Trial]:
         for example, scores in zip(batch, score_parts([e.scene for e in batch], runtime), strict=True):
             readings = scored_readings(example.scene, scores, weights, example.run())
             for probability, reading in rivals_of(readings, no_reading(scores, weights))[:1]:
-                if example.known is None:
-                    trials.append((probability, example.judge(reading)))
-                else:
+                if example.known and reading.outcome.total:
                     trials.append((probability, example.known.grade(reading.outcome) > Grade.WRONG))
     return trials
 

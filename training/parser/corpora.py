@@ -3,14 +3,16 @@
 import csv
 import zlib
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from app.answering.query import second_in
 from app.errors import InputError
-from app.tables.building import facts_from_grids, read_facts
+from app.tables.building import Options, facts_from_grids, read_facts
 from app.tables.facts import LINKS_PER_TABLE, Facts
 from app.tables.time import Period
+from training.evaluation import query_of
 from training.lessons import Lesson
 from training.questions import LabelledQuestion, read_questions
 
@@ -53,6 +55,25 @@ def wikitable_lessons(folder: Path, split: str, part: int = 0, parts: int = 1) -
 def is_held_out(lesson: Lesson) -> bool:
     """These tables of the training split calibrate the confidence."""
     return share_of(lesson.source, 25) == 0
+
+
+def table_sets(folder: Path) -> Iterator[tuple[Path, Facts, list[LabelledQuestion]]]:
+    """Each folder below with a `questions.jsonl`, beside its tables and perhaps an `aliases.csv`."""
+    for questions in sorted(folder.rglob("questions.jsonl")):
+        aliases = questions.with_name("aliases.csv")
+        tables = [
+            p
+            for p in sorted(questions.parent.iterdir())
+            if p not in (questions, aliases) and p.stem != "SOURCE"
+        ]
+        facts, _ = read_facts(tables, Options(aliases=aliases if aliases.exists() else None))
+        yield questions.parent, facts, read_questions(questions)
+
+
+def lessons_of(questions: Iterable[LabelledQuestion], facts: Facts) -> list[Lesson]:
+    return [
+        Lesson(q.text, facts, second_in(facts.zone, query_of(q).as_of), answers=q.answers) for q in questions
+    ]
 
 
 def timeqa_lessons(folder: Path) -> Iterator[Lesson]:

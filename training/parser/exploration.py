@@ -22,7 +22,7 @@ from training.parser.answers import Grade, Known
 from training.parser.examples import Example
 
 _BATCH, _TABLES, _TABLE_REACH = 32, 8, 14.0
-_REACH = 9.0
+_REACH, _NARROW = 9.0, 48
 _ENOUGH = 2.0  # behind the first exact program, in flattened nats, the rest are not run
 _BARRED = 10 * IMPOSSIBLE
 _CONVENTIONS = [CHOICE_PLACES["convention", value] for value in CHOICES["convention"][1:]]
@@ -41,7 +41,10 @@ def explore(examples: Sequence[Example], runtime: Runtime, width: int, conventio
         for example, scores in zip(batch, scored, strict=True):
             for own in () if conventions else scores.of.values():
                 own.choices[0, _CONVENTIONS] = _BARRED
-            _explore(example, scores, width)
+            if len(scores.of) > 1:  # a wide search of several tables is slow, and mostly not needed
+                _explore(example, scores, min(width, _NARROW))
+            if example.grade < Grade.EXACT:
+                _explore(example, scores, width)
             example.searched = width
 
 

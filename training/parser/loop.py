@@ -29,7 +29,7 @@ from training.parser.loss import batch_loss
 
 BATCH = 32  # in each process
 _POOL = 40  # batches that are drawn together, so that each can hold questions of one length
-_ENCODER_RATE, _HEAD_RATE, _WARM_UP = 1.5e-4, 1.2e-3, 60
+_ENCODER_RATE, _HEAD_RATE, _WARM_UP = 2.5e-4, 1.2e-3, 60
 _REPORT_STEPS = 100
 
 

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+from training.synthesis.clutter import clutter
 from training.synthesis.date_words import cell_form, written
 from training.synthesis.domains import ColumnPlan
 from training.synthesis.number_words import with_unit
@@ -45,6 +46,8 @@ def grid_of(sheet: Sheet, dropped: set[str], rng: random.Random) -> tuple[list[l
     ]
     place = rng.choice([0, len(keys), len(keys), rng.randint(0, len(keys))])
     columns[place:place] = [[style(header), *dates] for header, *dates in _time_columns(sheet, form, rng)]
+    for column in clutter(len(sheet.rows), {header.lower() for header, *_ in columns}, rng):
+        columns.insert(rng.choice([0, rng.randint(0, len(columns))]), column)
     return [list(row) for row in zip(*columns, strict=True)], headers
 
 

@@ -1,0 +1,89 @@
+"""What must and must not change the answer about a wide table, with the shipped parser."""
+
+import csv
+import random
+from datetime import date
+from pathlib import Path
+
+import pytest
+from pydantic import TypeAdapter
+
+from app.algebra import Program
+from app.answering.query import Query
+from app.pipeline import Pipeline
+from app.settings import Settings
+from app.tables.building import facts_from_grids
+
+AS_OF = date(2025, 1, 1)
+HEADER, *ROWS = csv.reader((Path(__file__).parent / "hires.csv").read_text().splitlines())
+ANSWERS = {
+    "What was the fee for hire H-104?": {"60"},
+    "Who hired a tandem at the Harbour shop in 2023?": {"Bram Okon"},
+    "Which hire had the highest fee?": {"H-108"},
+    "What was the type of Bram Okon's first hire?": {"Tandem"},
+    "Who had bike B-3 after Piet Gallow?": {"Ines Valk"},
+    "How many hires were at the Station shop?": {"4"},
+}
+
+
+def pipeline_on(grid):
+    return Pipeline(facts_from_grids({"hires": grid}), Settings())
+
+
+@pytest.fixture(scope="module")
+def pipeline():
+    return pipeline_on([HEADER, *ROWS])
+
+
+def ask(pipeline, question, **options):
+    return pipeline.answer([Query(question, AS_OF, **options)])[0]
+
+
+def answers(pipeline, question):
+    return {answer["value"] for answer in ask(pipeline, question)["answers"]}
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_order_of_rows_and_columns_changes_no_answer(seed):
+    rng = random.Random(seed)
+    places = rng.sample(range(len(HEADER)), len(HEADER))
+    pipeline = pipeline_on(
+        [[row[place] for place in places] for row in [HEADER, *rng.sample(ROWS, len(ROWS))]]
+    )
+    assert {question: answers(pipeline, question) for question in ANSWERS} == ANSWERS
+
+
+def test_dropped_articles_and_apostrophes_change_no_answer(pipeline):
+    typed = {q: q.replace(" the ", " ").replace(" a ", " ").replace("'", "").lower() for q in ANSWERS}
+    assert {question: answers(pipeline, typed[question]) for question in ANSWERS} == ANSWERS
+
+
+@pytest.mark.parametrize(
+    ("question", "spoilt"),
+    [
+        ("Who had bike B-3 in 2023?", "Who had bike B-3 in 2023 wearing a helmet?"),
+        ("Which hires were at the Station shop?", "Which hires were not at the Station shop?"),
+        ("When did Ines Valk hire bike B-2?", "When did Marek Dunmore hire bike B-2?"),
+        ("What was the fee for hire H-104?", "What was the colour of hire H-104?"),
+    ],
+)
+def test_a_spoilt_question_gets_another_program_or_none(pipeline, question, spoilt):
+    assert ask(pipeline, question)["program"] not in (None, ask(pipeline, spoilt)["program"])
+
+
+def test_a_refusal_names_the_words_and_suggests_programs_that_run(pipeline):
+    question = "When did Marek Dunmore hire bike B-2?"
+    reply = ask(pipeline, question)
+    assert (reply["status"], reply["answers"]) == ("not_understood", [])
+    assert "Marek Dunmore" in reply["message"]
+    program = TypeAdapter(Program).validate_python(reply["suggestions"][0]["program"])
+    assert pipeline.run(program, AS_OF, 10)["reading"] == ask(pipeline, question, min_confidence=0)["reading"]
+
+
+def test_evidence_is_the_whole_row(pipeline):
+    (fact,) = ask(pipeline, "What was the fee for hire H-104?")["answers"][0]["evidence"]
+    assert (fact["table"], fact["source_row"], fact["cells"]) == (
+        "hires",
+        5,
+        dict(zip(HEADER, ROWS[3], strict=True)),
+    )
