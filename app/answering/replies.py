@@ -101,9 +101,10 @@ def _refused(verdict: Verdict) -> Reply:
         for r in rivals
         if r.probability >= _LEAST_SUGGESTED * rivals[0].probability
     ]
+    said = {sentence(program, verdict.run): program for program in reversed(programs)}
     return without_answers("not_understood", why_unread(verdict)) | {
         "confidence": round(verdict.confidence, 3),
-        "suggestions": [{"reading": sentence(p, verdict.run), "program": to_json(p)} for p in programs],
+        "suggestions": [{"reading": text, "program": to_json(p)} for text, p in reversed(said.items())],
     }
 
 

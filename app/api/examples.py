@@ -18,7 +18,7 @@ QUERY = {"program": {"op": "count", "of": {"op": "values_of", "rows": _HOLDERS, 
 
 _OFFICE = {"relation": "position held", "object": "President of the United States"}
 _OBAMA: dict[str, Any] = {"id": "f96c65af0167f45fe", "source_row": 45, "subject": "Barack Obama", **_OFFICE}
-_OBAMA |= {"start": "2009-01-20", "end": "2017-01-20", "table": "position held"}
+_OBAMA |= {"start": "2009-01-20", "end": "2017-01-20", "ongoing": False, "table": "position held"}
 _OBAMA |= {"cells": {"subject": "Barack Obama", "object": _OFFICE["object"]}}
 
 ENTITY = {

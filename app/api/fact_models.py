@@ -19,8 +19,14 @@ NEW_FACTS = {
 CORRECTION = {"end": "2009-01-20"}
 _NAMES = {"subject": "George W. Bush", "object": "President of the United States"}
 FACT = {"id": "f4c6125e560f3b07b", "source_row": 44, "relation": "position held", **_NAMES}
-FACT |= {"start": "2001-01-20", "end": "2009-01-20", "table": "position held", "cells": _NAMES}
-STORED_FACT = FACT | {"ongoing": False, "subject_id": _NAMES["subject"], "object_id": _NAMES["object"]}
+FACT |= {
+    "start": "2001-01-20",
+    "end": "2009-01-20",
+    "ongoing": False,
+    "table": "position held",
+    "cells": _NAMES,
+}
+STORED_FACT = FACT | {"subject_id": _NAMES["subject"], "object_id": _NAMES["object"]}
 
 
 def _year_as_text(given: object) -> object:
@@ -109,13 +115,13 @@ class Fact(BaseModel):
     object: str
     start: str | None = Field(description="An ISO year, month, day or instant; null if unknown.")
     end: str | None = Field(description="Null if unknown or ongoing.")
+    ongoing: bool
     table: str
     cells: dict[str, str | None] = Field(description="The whole row by column, as it was written.")
 
 
 class StoredFact(Fact):
     model_config = ConfigDict(json_schema_extra={"examples": [STORED_FACT]})  # type: ignore[list-item]
-    ongoing: bool
     subject_id: str
     object_id: str
 

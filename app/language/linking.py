@@ -72,11 +72,25 @@ class Linker:
             if span not in spelled and any(fit.is_whole and not fit.is_abbreviated for fit in around):
                 continue
             found = self._candidates(matches.get(span), spelled.get(span, ()))
+            if self._is_surname(inside, found[0]):
+                found = [candidate for candidate in found if not candidate.is_class]
             if len(self.index.names) > _MANY_NAMES and self._is_chance(inside, found[0].fit, is_cased):
                 continue
             if found[0].fit.share >= min(0.5, max((fit.share for fit in around), default=0)):
                 linked[span] = found
         return linked
+
+    def _is_surname(self, words: Sequence[Word], best: Candidate) -> bool:
+        """Whether a proper noun ends several names. They are namesakes, where "regattas" are a class."""
+        is_proper = len(words) == 1 and (words[0].is_capital or words[0].key not in self.lexicon)
+        fit = best.fit
+        return (
+            is_proper
+            and len(best.entities) > 1
+            and fit.has_end_of_head
+            and fit.is_as_written
+            and not fit.has_head
+        )
 
     def _is_chance(self, words: Sequence[Word], fit: Fit, is_cased: bool) -> bool:
         """Whether ordinary words merely turn up in a name, as "first" does in "New Zealand First"."""

@@ -8,7 +8,7 @@ from app.tables.clock import zone_named
 from app.tables.facts import Facts, Row
 from app.tables.identity import fact_id
 from app.tables.table import BLANK, Column, Table, Type
-from app.tables.time import DAY, ONGOING, UNKNOWN, Period
+from app.tables.time import DAY, FOREVER, ONGOING, UNKNOWN, Period
 
 _ORDER_AS_OBJECT = (Type.NAME, Type.FLAG, Type.NUMBER, Type.TEXT, Type.TIME)
 _EXAMPLES = 3
@@ -45,6 +45,7 @@ def describe_fact(facts: Facts, row: Row) -> dict[str, Any]:
         "object": object_,
         "start": _iso(start_first, start_last, facts.zone),
         "end": _iso(end_first, end_last, facts.zone),
+        "ongoing": end_first == FOREVER,
         "table": table.name,
         "cells": cells,
     }

@@ -14,9 +14,9 @@ from app.tables.storage.cells import read_field, value_cell
 from app.tables.storage.journal import Journal
 from app.tables.storage.naming import find_column, find_relation, find_table
 from app.tables.storage.overlay import EditedFacts, editable
-from app.tables.storage.statements import END, Statement
+from app.tables.storage.statements import Statement
 from app.tables.table import BLANK, Ints
-from app.tables.time import END_LAST, ONGOING, START_FIRST, Interval
+from app.tables.time import END_LAST, START_FIRST, Interval
 
 Described = dict[str, Any]  # as `describe_fact` gives it, with `ongoing` and the entities' ids
 Wanted = tuple[Sequence[int], str | None]  # a text that one of these columns must hold; None for a blank
@@ -112,7 +112,6 @@ def row_of(facts: EditedFacts, id: str) -> Row:
 
 def describe_stored(facts: Facts, row: Row) -> Described:
     table, described = facts.tables[row.table], describe_fact(facts, row)
-    described["ongoing"] = table.times[row.number, END].tolist() == [*ONGOING]
     for side, place in (("subject", table.subject), ("object", object_column(table, row.number))):
         column = None if place is None else table.columns[place]
         entity = column.cells.item(row.number) if column and column.holds_entities else BLANK
