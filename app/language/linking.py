@@ -72,7 +72,8 @@ class Linker:
             if span not in spelled and any(fit.is_whole and not fit.is_abbreviated for fit in around):
                 continue
             found = self._candidates(matches.get(span), spelled.get(span, ()))
-            if self._is_surname(inside, found[0]):
+            is_spelled_out = span in spelled and len(inside) > 1 and inside[0].is_capital
+            if is_spelled_out or self._is_surname(inside, found[0]):
                 found = [candidate for candidate in found if not candidate.is_class]
             if len(self.index.names) > _MANY_NAMES and self._is_chance(inside, found[0].fit, is_cased):
                 continue
@@ -171,12 +172,17 @@ class Linker:
         if match and len(match.said.derived) == 1:  # the alias "Bush" does not exclude another Bush
             surnamed = {names[n].entity for n in numbers if 1 < names[n].head == len(names[n].words)}
             for entity in [e for e, fit in fits.items() if fit.is_whole and not fit.is_label]:
-                others = [
+                rivals = [
                     fit
                     for e, fit in fits.items()
                     if e in surnamed and fit.has_end_of_head and not fit.is_whole
                 ]
-                fits[entity] = max(others) if others and entity in surnamed else fits[entity]
+                fits[entity] = max(rivals) if rivals and entity in surnamed else fits[entity]
+        if any(fit.keeps_qualifiers and fit.has_head for fit in fits.values()):
+            # Where there is a president, "president" is never the vice president.
+            others = {entity for entity, fit in fits.items() if not fit.keeps_qualifiers}
+            fits = {entity: fit for entity, fit in fits.items() if entity not in others}
+            numbers = {number for number in numbers if names[number].entity not in others}
         alike: dict[tuple, list[int]] = defaultdict(list)
         for entity, fit in sorted(fits.items(), key=lambda pair: pair[1], reverse=True):
             # Namesakes stay together however long their names are, and whether or not one has an alias.

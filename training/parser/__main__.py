@@ -25,8 +25,8 @@ _ROUNDS = [
     Round(120, 0.0, with_rivals=False),
     Round(180, 0.35, width=200),
     Round(200, 0.22, width=400),
-    Round(250, 0.18, width=400),
-    Round(250, 0.18, width=400),
+    Round(250, 0.13, width=200),
+    Round(250, 0.13, width=200),
 ]
 
 
@@ -37,7 +37,7 @@ def train(
         Path, typer.Argument(help="Sets of tables and questions that are not trained on.")
     ],
     out: Path = SHIPPED_PARSER,
-    steps: int = 5000,
+    steps: int = 5600,
     seed: int = 0,
 ) -> None:
     """After a kill, run it again to go on from the last whole round."""

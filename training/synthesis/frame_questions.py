@@ -8,6 +8,7 @@ from app.language.words import stem
 from app.tables.facts import Facts
 from app.tables.time import second_of
 from training.synthesis import dictionary
+from training.synthesis.decoys import drop_a_relation
 from training.synthesis.drafts import Draft, Drawn, Unsuited
 from training.synthesis.filling import Filler
 from training.synthesis.labelling import labelled
@@ -24,8 +25,8 @@ from training.synthesis.wordings import (
 )
 from training.synthesis.worlds import Ledger, World
 
-_WIDE = 0.3
-_SPOILT = 0.12  # of the scenes; most then lack a word that names the other relation, and are dropped
+_WIDE = 0.2
+_SPOILT = 0.18  # of the scenes; most then lack a word that names the other relation, and are dropped
 _SIZES = [1, 1, 2, 3, 4, 5, 6, 8, 10, 14, 20, 30]
 
 
@@ -40,10 +41,11 @@ def draw_world(count: int, rng: random.Random) -> Drawn:
             scenes.append(cast(_some_frame(ledger, rng), ledger, world))
         if len(scenes) > 1.3 * count:
             break
+    dropped = drop_a_relation(world)
     facts, drafts = built(world), []
     for scene in scenes:
         with suppress(Unsuited):
-            drafts.append(_draft(scene, world, facts))
+            drafts.append(_draft(scene, world, facts, dropped))
     return Drawn(facts, second_of(world.now), drafts)
 
 
@@ -59,10 +61,14 @@ def _some_frame(ledger: Ledger, rng: random.Random) -> Frame:
     return rng.choice(idioms if rng.random() < min(0.3, len(idioms) / 30) else _frames(ledger.words.kind))
 
 
+def _appeal(relation: RelationWords) -> float:
+    """The relations that people ask about most have the most idioms, and the hardest join two of a kind."""
+    return 1 + len(_frames(relation.key)) / 4 + 3 * (relation.holder == relation.target)
+
+
 def _some_relations(count: int, rng: random.Random) -> list[RelationWords]:
     written = list(read_relations().values())
-    # The relations that people ask about most are those with the most idioms.
-    written.sort(key=lambda relation: rng.expovariate(1 + len(_frames(relation.key)) / 4))
+    written.sort(key=lambda relation: rng.expovariate(_appeal(relation)))
     # A real table's relations are of one field, and so harder to tell apart than any few at random.
     near = [relation for relation in written if relation.file == written[0].file]
     near = near[: round(count * rng.choice([0, 0.4, 1]))]
@@ -78,7 +84,7 @@ def _some_relations(count: int, rng: random.Random) -> list[RelationWords]:
     return list(families.values())[:count]
 
 
-def _draft(scene: Scene, world: World, facts: Facts) -> Draft:
+def _draft(scene: Scene, world: World, facts: Facts, dropped: Ledger | None) -> Draft:
     main, labels = scene.main, scene.frame.labels
     is_spoilt = not scene.frame.only - {"state", "event"} and world.rng.random() < _SPOILT
     if is_spoilt:
@@ -87,7 +93,9 @@ def _draft(scene: Scene, world: World, facts: Facts) -> Draft:
     cues = main.cues - vague_phrases()
     if is_spoilt:
         _check_absent(cues - {*main.words.things}, world)
-    if labels["ask"] == "unsupported" or any(phrase.blamed for phrase in phrases):
+    if main.ledger is dropped:
+        _check_absent(cues, world)
+    if main.ledger is dropped or labels["ask"] == "unsupported" or any(phrase.blamed for phrase in phrases):
         return Draft(scene.frame.source, phrases)
     is_named = any(phrase.mention and phrase.mention.names for phrase in phrases)
     if not cues and (main.words.do == list(LIGHT_VERBS) or (not is_named and len(facts.tables) > 1)):

@@ -5,6 +5,7 @@ from datetime import timedelta
 from app.tables.building import facts_from_grids, facts_from_triples
 from app.tables.facts import Facts
 from training.synthesis.date_words import cell_form, written
+from training.synthesis.decoys import with_decoys
 from training.synthesis.grids import header_style
 from training.synthesis.spans import OPEN, Span
 from training.synthesis.verbs import plural
@@ -35,13 +36,13 @@ def _as_triples(world: World) -> Facts:
     rows: list[tuple[str, str, str, str, str]] = []
     taken: set[str] = set()
     for ledger in world.ledgers.values():
-        is_inverse = bool(ledger.words.inverse) and rng.random() < 0.25
+        is_inverse = bool(ledger.words.inverse) and rng.random() < 0.35
         ledger.table = style(
             _unused(ledger.words.inverse if is_inverse else ledger.words.names, taken, world)
         )
         ends = ("target", "holder") if is_inverse else ("holder", "target")
         ledger.columns = dict(zip(ends, ("subject", "object"), strict=True))
-        for fact in ledger.facts:
+        for fact in with_decoys(ledger, world):
             rows.append(
                 (getattr(fact, ends[0]), ledger.table, getattr(fact, ends[1]), *_dates(fact.span, form))
             )

@@ -1,0 +1,41 @@
+"""Facts that no question is about. With them, the facts cannot show a relation or its direction; the wording must."""
+
+from training.synthesis.worlds import Fact, Ledger, World
+
+
+def with_decoys(ledger: Ledger, world: World) -> list[Fact]:
+    rng, words, facts = world.rng, ledger.words, list(ledger.facts)
+    if ledger.is_office or words.key == "events":
+        return facts
+    turned = [Fact(fact.target, rng.choice([fact, *facts[:3]]).holder, fact.span) for fact in facts]
+    if words.holder == words.target:
+        luck = rng.random()
+        # Some names are then only ever on the other side, and a right reading has no rows.
+        facts = facts[::2] + turned[1::2] if luck < 0.25 else facts + turned if luck < 0.85 else facts
+    elif rng.random() < 0.25:
+        facts += turned[::2]
+    alike = [
+        other
+        for other in world.ledgers.values()
+        if other is not ledger and (other.words.holder, other.words.target) == (words.holder, words.target)
+    ]
+    for other in rng.sample(alike, min(len(alike), 2)):
+        facts += [Fact(fact.holder, fact.target, rng.choice(ledger.facts).span) for fact in other.facts[:8]]
+    return [fact for fact in facts if fact.holder != fact.target]
+
+
+def drop_a_relation(world: World) -> Ledger | None:
+    """Its holders stay known where they can, so that only the relation is amiss in a question about it."""
+    rng, ledgers = world.rng, world.ledgers
+    droppable = [
+        ledger for ledger in ledgers.values() if not ledger.is_office and ledger.words.key != "events"
+    ]
+    if world.is_wide or len(ledgers) < 3 or not droppable or rng.random() < 0.4:
+        return None
+    dropped = ledgers.pop(rng.choice(droppable).words.key)
+    dropped.columns = {"holder": "subject", "target": "object"}  # as it would have been written
+    heirs = [ledger for ledger in ledgers.values() if ledger.words.holder == dropped.words.holder]
+    for holder in dict.fromkeys(fact.holder for fact in dropped.facts) if heirs else ():
+        heir = rng.choice(heirs)
+        heir.facts.append(rng.choice(heir.facts)._replace(holder=holder))
+    return dropped
