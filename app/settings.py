@@ -9,7 +9,7 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from app.errors import InputError
 
-# The reader and the demo's sources lie beside the package, in a checkout and in a wheel alike.
+# The parser and the demo's sources lie beside the package, in a checkout and in a wheel alike.
 SHIPPED = Path(__file__).resolve().parent.parent / "model_artifacts"
 
 

@@ -28,7 +28,7 @@ def demo_directory(settings: Settings, *, trained: bool = False) -> Path:
             fcntl.flock(lock, fcntl.LOCK_EX)  # of two servers that start together, one trains
             if directory.part("embeddings") is None:
                 typer.echo("Training the demo's embeddings. This happens once.", err=True)
-                # On a graph this small, more threads only wait for each other if the machine is busy.
+                # On so few facts, more threads only wait for each other if the machine is busy.
                 _run("train", path, OMP_NUM_THREADS="1")
     return path
 

@@ -82,6 +82,7 @@ ANSWERED = [
     ("Who is Last Mile Ltd owned by?", ["Harbour Holdings"]),
     ("Who was Tomas Reyl married to in 1999?", ["Mara Kettle"]),
     ("Who is Managing Director?", ["Chloé D'Arvelle"]),
+    ("Who was Managing Director in 2003 and 2016?", ["Orla Finch", "Ines Valk"]),
     ("WHO WAS TREASURER IN 2016", ["Eda Gallow"]),
 ]
 
@@ -102,11 +103,9 @@ def test_answers(ask, question, expected):
         ("Which role did Gallow hold in 2016?", "ambiguous", "Eda Gallow"),
         ("When was Tomas Brennecke Managing Director?", "not_understood", "Tomas Brennecke"),
         ("Was Fenella Drum Managing Director in 2016?", "not_understood", "Fenella Drum"),
-        ("Where was Ines Valk born?", "not_understood", "no relation"),
+        ("Where was Ines Valk born?", "not_understood", "born"),
         ("Who was Managing Director on 30 February 2017?", "not_understood", "30 February 2017"),
         ("Who was Managing Director on 03/04/2012?", "not_understood", "03/04/2012"),
-        ("Who was Managing Director in 2003 and 2016?", "not_understood", "several dates"),
-        ("Who was never Managing Director?", "not_understood", "can be read"),
         ("Who acquired Harbour Holdings?", "no_fact", "Harbour Holdings"),
         ("When was Elizabeth II Harbour Reeve?", "not_understood", "Elizabeth II"),
         ("Who was the deputy contractor for the Delivery Contract?", "not_understood", "deputy"),

@@ -1,4 +1,4 @@
-"""Facts that no question is about. With them, the facts cannot show a relation or its direction; the wording must."""
+"""Facts that no question is about, so that only the wording can show a relation and its direction."""
 
 from training.synthesis.worlds import Fact, Ledger, World
 
