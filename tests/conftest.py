@@ -7,6 +7,6 @@ import pytest
 def pytest_runtest_makereport():
     """CI installs everything, so a skip there is a test that silently did not run."""
     report = yield
-    if report.skipped and os.environ.get("CI"):
+    if report.skipped and not hasattr(report, "wasxfail") and os.environ.get("CI"):
         report.outcome = "failed"
     return report

@@ -19,6 +19,8 @@ from app.tables.table import BLANK, Column, Ints, Kind, Longs, Table, Type
 from app.tables.time import DAY, END_FIRST, END_LAST, FOREVER, START_FIRST, START_LAST
 
 TABLE_TRAITS, FIELD_TRAITS = 12, 35
+SIDE_TRAITS = 6  # the last of a field's
+SUBJECT_TRAIT = len(Type) + 5  # whether it is a triple's subject; the next says whether it is the object
 _SAMPLE, _NAMES_READ, _MAX_WORDS = 400, 12, 12
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
 _OF_ROW = {TIME: "date", START: "start", END: "end", LENGTH: "duration", ROW: ""}

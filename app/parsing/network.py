@@ -13,7 +13,7 @@ from app.embeddings.pretrained import pretrained
 from app.language.lexicon import WIDTH
 from app.parsing import scene
 from app.parsing.choices import CHOICES, FIELD_ROWS, FIELD_SLOTS, ROLES, TABLE_SLOTS
-from app.parsing.fields import FIELD_TRAITS, TABLE_TRAITS
+from app.parsing.fields import FIELD_TRAITS, SIDE_TRAITS, SUBJECT_TRAIT, TABLE_TRAITS
 from app.parsing.terms import OUTCOMES, TERM_COUNT
 
 SIZE = 128
@@ -147,6 +147,10 @@ class Scorer(nn.Module):
         self.link_field, self.link_traits = nn.Linear(SIZE, 64), nn.Linear(scene.OPTION_FIELD, 64)
         self.link, self.link_near = nn.Linear(64, clauses), nn.Linear(SIZE, 1)
         self.side_mention, self.side_field = nn.Linear(SIZE, 32), _mlp(SIZE, 64, 32)
+        # Direction is the question's grammar times the relation's, which the layers above learn too slowly.
+        self.asked_side, self.said_side = nn.Linear(SIZE, SIDE_TRAITS + 1), nn.Linear(SIZE, SIDE_TRAITS + 1)
+        for parameter in (*self.asked_side.parameters(), *self.said_side.parameters()):
+            nn.init.zeros_(parameter)
         self.roles = _mlp(3 * SIZE + 64, SIZE, len(ROLES))
         self.blame = _mlp(SIZE + 1, 64, 1)
 
@@ -195,7 +199,13 @@ class Scorer(nn.Module):
         whole, words = states[:, 0], states[:, 1:]
 
         attention = _among(3 * self.attention(words), is_word[..., None], 1)
+        sides = field_traits[..., -SIDE_TRAITS:]
+        sides = torch.cat(
+            [sides, field_traits[..., SUBJECT_TRAIT, None] - field_traits[..., SUBJECT_TRAIT + 1, None]], 2
+        )
+        asked = 2 * sides @ self.asked_side(whole + (attention[..., :1].exp() * words).sum(1))[..., None]
         slots = (match[..., :_LINK] + attention[:, None]).logsumexp(2)
+        slots = torch.cat([slots[..., :1] + asked, slots[..., 1:]], 2)
         rows = slots[..., self.slot_of_row] + 2 * self.row(gelu(fields + self.row_whole(whole)[:, None]))
         likely = _among(slots[..., [0, 2]].transpose(1, 2), is_field[:, None]).exp() @ fields
         mean = (is_word[:, None] @ words)[:, 0] / is_word.sum(1, keepdim=True)
@@ -215,6 +225,7 @@ class Scorer(nn.Module):
         near = (_among(near, is_word[:, None])[:, :, None] + match[:, None, :, :, _LINK]).logsumexp(3)
         near = near * 2 * self.link_near(mentions).sigmoid()
         near = near + self.side_mention(mentions) @ self.side_field(fields).transpose(1, 2) / 2
+        near = near + 2 * self.said_side(mentions + around[1]) @ sides.transpose(1, 2)
         owned = owners.transpose(1, 2)
         options = self.link_option(3 * option_traits) + owned @ self.link_mention(mentions)
         hidden = gelu(

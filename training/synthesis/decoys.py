@@ -11,8 +11,8 @@ def with_decoys(ledger: Ledger, world: World) -> list[Fact]:
     if words.holder == words.target:
         luck = rng.random()
         # Some names are then only ever on the other side, and a right reading has no rows.
-        facts = facts[::2] + turned[1::2] if luck < 0.25 else facts + turned if luck < 0.85 else facts
-    elif rng.random() < 0.25:
+        facts = facts[::2] + turned[1::2] if luck < 0.35 else facts + turned if luck < 0.9 else facts
+    elif rng.random() < 0.4:
         facts += turned[::2]
     alike = [
         other

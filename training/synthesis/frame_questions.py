@@ -63,7 +63,7 @@ def _some_frame(ledger: Ledger, rng: random.Random) -> Frame:
 
 def _appeal(relation: RelationWords) -> float:
     """The relations that people ask about most have the most idioms, and the hardest join two of a kind."""
-    return 1 + len(_frames(relation.key)) / 4 + 3 * (relation.holder == relation.target)
+    return 1 + len(_frames(relation.key)) / 4 + 5 * (relation.holder == relation.target)
 
 
 def _some_relations(count: int, rng: random.Random) -> list[RelationWords]:
