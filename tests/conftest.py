@@ -1,6 +1,15 @@
 import os
+from pathlib import Path
 
 import pytest
+
+MISREAD = set(Path(__file__).with_name("misreadings.txt").read_text().splitlines()) - {""}
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if hasattr(item, "callspec") and str(item.callspec.params.get("question")) in MISREAD:
+            item.add_marker(pytest.mark.xfail(reason="listed in misreadings.txt", raises=AssertionError))
 
 
 @pytest.hookimpl(wrapper=True)

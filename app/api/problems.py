@@ -14,7 +14,7 @@ from app.errors import InputError, ModelError
 RETRY_SOON = {"Retry-After": "1"}
 _MEANINGS = {
     401: "The key is missing or wrong.",
-    403: "This server has no key or is read-only, and so takes no edits; or the host or origin is not allowed.",
+    403: "This server takes no edits (it has no key, or is read-only), or refuses the host or the origin.",
     404: "There is no such fact.",
     413: "The body is too large.",
     422: "A field is missing, malformed or past its limit.",

@@ -96,7 +96,7 @@ def test_answers(ask, question, expected):
 @pytest.mark.parametrize(
     ("question", "status", "named"),
     [
-        ("Who was Managing Director in 2014?", "no_fact", "fits that time"),
+        ("Who was Managing Director in 2014?", "no_fact", "in 2014"),
         ("When was Corin Maple Treasurer?", "no_fact", "Corin Maple"),
         ("Who was Managing Director after Chloé D'Arvelle?", "no_fact", "still going on"),
         ("Who else was Managing Director at the same time as Orla Finch?", "no_fact", "Managing Director"),

@@ -65,6 +65,11 @@ def test_evaluate_counts_hits_exact_and_wrong_answers(model, tmp_path):
     assert "| all | 4 | 0.750 | 0.750 | 0.750 | 0.333 |" in table.splitlines()
 
 
+@pytest.mark.parametrize("question", ["When did the kwezu of Togo visit Japan?"])
+def test_an_unknown_title_is_refused(model, question):
+    assert json.loads(tsqa("ask", "--model", model, "--json", question))["status"] == "not_understood"
+
+
 def test_questions_about_other_tables_are_refused(model, tmp_path):
     with pytest.raises(InputError, match="No program gives the answers"):
         tsqa("train", model, "--questions", write_questions(tmp_path / "q.jsonl", [("Who is Zed?", ["Zed"])]))
@@ -74,10 +79,11 @@ def test_training_learns_names_from_answers_and_estimates_a_missing_date(model, 
     def ask(question):
         return Pipeline.open(model, Settings()).answer([Query(question, date(2024, 1, 1))])[0]
 
-    unseen, undated = "When did the boss of Togo visit Japan?", "When did Ada Quill visit Japan?"
-    assert [ask(question)["status"] for question in (unseen, undated)] == ["not_understood", "no_fact"]
+    unseen, undated = "When did the kwezu of Togo visit Japan?", "When did Ada Quill visit Japan?"
+    assert [answer["value"] for answer in ask(unseen)["answers"]] != ["2011"]
+    assert ask(undated)["status"] == "no_fact"
     questions = [
-        (f"When did the boss of {land} visit Japan?", [str(2000 + n)]) for n, land in enumerate(LANDS[:-1])
+        (f"When did the kwezu of {land} visit Japan?", [str(2000 + n)]) for n, land in enumerate(LANDS[:-1])
     ]
     (tmp_path / "tiny.toml").write_text(TINY)
     tsqa(

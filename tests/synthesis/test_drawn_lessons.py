@@ -48,7 +48,10 @@ def test_a_name_links_to_entities_of_its_column(drawn: list[Lesson]) -> None:
             if said.role in NAME_ROLES:
                 table = lesson.facts.tables[lesson.facts.table_numbers[said.table]]
                 cells = table.columns[table.column_numbers[said.field or ""]].cells
-                assert said.entities & set(cells.tolist()), lesson.question
+                if table.relation_id is None:
+                    assert said.entities & set(cells.tolist()), lesson.question
+                else:  # decoys may have turned its facts round
+                    assert any(map(lesson.facts.degree, said.entities)), lesson.question
 
 
 def test_the_date_reader_finds_the_dates_where_they_are_said_to_be(drawn: list[Lesson]) -> None:

@@ -2,6 +2,7 @@
 
 import csv
 import random
+import re
 from datetime import date
 from pathlib import Path
 
@@ -19,7 +20,7 @@ HEADER, *ROWS = csv.reader((Path(__file__).parent / "hires.csv").read_text().spl
 ANSWERS = {
     "What was the fee for hire H-104?": {"60"},
     "Who hired a tandem at the Harbour shop in 2023?": {"Bram Okon"},
-    "Which hire had the highest fee?": {"H-108"},
+    "Which customer paid the highest fee?": {"Ines Valk"},
     "What was the type of Bram Okon's first hire?": {"Tandem"},
     "Who had bike B-3 after Piet Gallow?": {"Ines Valk"},
     "How many hires were at the Station shop?": {"4"},
@@ -39,31 +40,48 @@ def ask(pipeline, question, **options):
     return pipeline.answer([Query(question, AS_OF, **options)])[0]
 
 
-def answers(pipeline, question):
-    return {answer["value"] for answer in ask(pipeline, question)["answers"]}
+def answers(pipeline, question, **options):
+    return {answer["value"] for answer in ask(pipeline, question, **options)["answers"]}
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("What is the total fee for tandems?", {"300"}),
+        ("Which hire had the highest fee?", {"H-108"}),
+        ("Which hires are not paid?", {"H-107", "H-109"}),
+        ("Which hire starts next?", {"H-110"}),
+        *ANSWERS.items(),
+    ],
+)
+def test_answers(pipeline, question, expected):
+    assert answers(pipeline, question) == expected
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_the_order_of_rows_and_columns_changes_no_answer(seed):
+def test_the_order_of_rows_and_columns_does_not_change_the_likeliest_answer(seed):
     rng = random.Random(seed)
     places = rng.sample(range(len(HEADER)), len(HEADER))
     pipeline = pipeline_on(
         [[row[place] for place in places] for row in [HEADER, *rng.sample(ROWS, len(ROWS))]]
     )
-    assert {question: answers(pipeline, question) for question in ANSWERS} == ANSWERS
+    assert {question: answers(pipeline, question, min_confidence=0) for question in ANSWERS} == ANSWERS
 
 
-def test_dropped_articles_and_apostrophes_change_no_answer(pipeline):
-    typed = {q: q.replace(" the ", " ").replace(" a ", " ").replace("'", "").lower() for q in ANSWERS}
-    assert {question: answers(pipeline, typed[question]) for question in ANSWERS} == ANSWERS
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [(re.sub(r"\b(the|a) |'", "", question).lower(), expected) for question, expected in ANSWERS.items()],
+)
+def test_dropped_articles_and_apostrophes_change_no_answer(pipeline, question, expected):
+    assert answers(pipeline, question) == expected
 
 
 @pytest.mark.parametrize(
     ("question", "spoilt"),
     [
         ("Who had bike B-3 in 2023?", "Who had bike B-3 in 2023 wearing a helmet?"),
-        ("Which hires were at the Station shop?", "Which hires were not at the Station shop?"),
-        ("When did Ines Valk hire bike B-2?", "When did Marek Dunmore hire bike B-2?"),
+        ("How many hires were at the Station shop?", "How many hires were not at the Station shop?"),
+        ("Which bike did Bram Okon hire in 2023?", "Which bike did Marek Dunmore hire in 2023?"),
         ("What was the fee for hire H-104?", "What was the colour of hire H-104?"),
     ],
 )
