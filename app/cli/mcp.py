@@ -1,19 +1,10 @@
 """`tsqa mcp`"""
 
-from pathlib import Path
-from typing import Annotated
-
-import typer
+from app.cli.serve import Sources
 
 
 def mcp(
-    sources: Annotated[
-        list[Path] | None,
-        typer.Argument(
-            metavar="[DIR|TABLE...]",
-            help="A model directory, or tables to build first. Else TSQA_MODEL_DIR, else the demo.",
-        ),
-    ] = None,
+    sources: Sources = None,
 ) -> None:
     """Serve an agent over stdio, by the Model Context Protocol."""
     import asyncio

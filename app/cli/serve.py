@@ -5,15 +5,17 @@ from typing import Annotated
 
 import typer
 
+Sources = Annotated[
+    list[Path] | None,
+    typer.Argument(
+        metavar="[DIR|TABLE...]",
+        help="A model directory, or tables to build first. Else TSQA_MODEL_DIR, else the demo.",
+    ),
+]
+
 
 def serve(
-    sources: Annotated[
-        list[Path] | None,
-        typer.Argument(
-            metavar="[DIR|TABLE...]",
-            help="A model directory, or tables to build first. Else TSQA_MODEL_DIR, else the demo.",
-        ),
-    ] = None,
+    sources: Sources = None,
     host: Annotated[str | None, typer.Option(help="The address to listen on; 127.0.0.1 by default.")] = None,
     port: Annotated[int | None, typer.Option(min=1, max=65535, help="8000 by default.")] = None,
     workers: Annotated[int | None, typer.Option(min=1, help="Server processes; 1 by default.")] = None,

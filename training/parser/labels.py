@@ -3,6 +3,7 @@
 from app.language.mentions import Sort
 from app.parsing.choices import CHOICES, CLAUSE_OF, DATE_ROLES, FIELD_ROWS, FIELDLESS, NAME_ROLES
 from app.parsing.scene import Scene
+from app.parsing.scores import FIELD_ROW_PLACES
 from app.parsing.sketch import IN_TIME, Choice, FieldChoice, Part, Sketch, Use, takes_unit
 from training.lessons import Label, Said
 
@@ -48,7 +49,7 @@ def sketch_of(label: Label, scene: Scene) -> Sketch:
     for slot, owner in slots.items():
         if (slot, serves := choices.get(_SERVED_BY.get(slot, ""), "")) in FIELD_ROWS:
             field = _field(label.fields.get(slot) or _USUAL_FIELDS.get(slot), owner, scene)
-            if not scene.catalogue.profiles[owner].allowed[list(FIELD_ROWS).index((slot, serves)), field]:
+            if not scene.catalogue.profiles[owner].allowed[FIELD_ROW_PLACES[slot, serves], field]:
                 raise Unlinked(f"{slot} for {serves} is of another type")
             parts.append(FieldChoice(slot, serves, field))
     answer = next((part for part in parts if isinstance(part, FieldChoice) and part.slot == "answer"), None)
