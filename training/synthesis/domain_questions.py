@@ -140,6 +140,8 @@ class _Model:
 
     def _value(self, slot: Slot, row: Row, said: list[Any], is_stray: bool) -> Any:
         key = slot.field or ""
+        if slot.value:
+            return slot.value
         value = row[key]
         if is_stray or said or slot.role in ("not", "!="):
             values = [other[key] for other in self.sheets[slot.table].rows]
@@ -159,12 +161,12 @@ class _Model:
             bound = bound_for(value, slot.role, plan.number[1] - plan.number[0], rng)
             has_unit = following.strip().lower().startswith(plan.unit.lower()[:2])
             return Phrase(say_amount(bound, "" if has_unit else plan.unit, rng), mention)
-        words = next((text.split("|") for text in plan.values or () if text.split("|")[0] == value), [value])
+        words = slot.wordings or rng.choice([[value], plan.wordings.get(value, [value])])
         if mention and mention.role == slot.role:
             noun = re.sub(r"[\W_]+", " ", slot.field or "")
             pool = plan.pool or ("id" if plan.id else "")
             mention = mention._replace(names=(value,), pool=pool, noun=noun if noun not in following else "")
-        return Phrase(rng.choice(words) if rng.random() < 0.5 else value, mention)
+        return Phrase(rng.choice(words), mention)
 
     def _mention(self, slot: Slot) -> Mention:
         if slot.field is None:

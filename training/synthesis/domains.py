@@ -37,6 +37,11 @@ class ColumnPlan(BaseModel):
         return self
 
     @property
+    def wordings(self) -> dict[str, list[str]]:
+        """Of each of its `values`, itself first."""
+        return {text.split("|")[0]: text.split("|") for text in self.values or ()}
+
+    @property
     def kind(self) -> str:
         return "number" if self.number else "flag" if self.flag else "time" if self.date else "name"
 
@@ -107,10 +112,18 @@ def read_domain(path: Path) -> tuple[Domain, list[str]]:
         if question and question[0] != "#":
             source = f"domains/{path.name}:{numbers.get(question, 0)}"
             try:
-                lines.append(read_line(question, schema, source))
+                lines.append(_with_known_values(read_line(question, schema, source), tables))
             except Fault as fault:
                 faults.append(f"{source}: {fault}\n    {question}")
     return Domain(tables, lines), faults
+
+
+def _with_known_values(line: Line, tables: dict[str, TablePlan]) -> Line:
+    for slot in line.slots.values():
+        column = tables[slot.table].columns.get(slot.field or "")
+        if slot.value and not (column and slot.value in column.wordings):
+            raise Fault(f"`{slot.value}` is not among the `values` of `{slot.field}`")
+    return line
 
 
 def main(paths: list[Path]) -> int:

@@ -35,6 +35,8 @@ class Slot(NamedTuple):
     field: str | None
     role: str
     bare: bool = False  # a date without its preposition
+    value: str | None = None  # where the wording suits only this one
+    wordings: tuple[str, ...] = ()  # of that value
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,8 @@ def read_line(line: str, schema: Schema, source: str) -> Line:
     depths = [plain[:at].count("(") - plain[:at].count(")") for at in range(len(plain) + 1)]
     if min(depths) < 0 or depths[-1] or "{" in plain or "}" in plain:
         raise Fault("the brackets do not pair up")
+    if any(set(written) & set("(|)") for written in SLOT.findall(text)):
+        raise Fault("within braces, wordings are parted by `/`")
     if any(letter == "|" and not depth for letter, depth in zip(plain, depths, strict=False)):
         raise Fault("a bar stands outside round brackets")
     words = label.split()
@@ -87,14 +91,16 @@ def _field(written: str, table: str, schema: Schema) -> tuple[str, str]:
 def _slot(written: str, table: str, schema: Schema) -> Slot:
     if written in COUNTING_ROLES or written == "moment":
         return Slot(table, None, written)
-    name, _, role = written.removesuffix("!").partition(":")
+    field, value, wordings = [*written.split("~"), "", ""][:3]
+    name, _, role = field.removesuffix("!").partition(":")
     table, name = _field(name, table, schema)
     kind = schema[table][name]
     if kind not in _ROLES:
         raise Fault(f"{{{written}}}: a {kind} is never mentioned; a flag is asked with `state=`")
     if role and role not in _ROLES[kind]:
         raise Fault(f"{{{written}}}: the roles of a {kind} are {' '.join(_ROLES[kind])}")
-    return Slot(table, name, role or _ROLES[kind][0], written.endswith("!"))
+    said = tuple(filter(None, wordings.split("/")))
+    return Slot(table, name, role or _ROLES[kind][0], field.endswith("!"), value or None, said)
 
 
 def _label(

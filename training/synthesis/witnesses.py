@@ -57,6 +57,11 @@ def _filled(rows: list[Row], slots: list[Slot]) -> list[Row]:
     rows = [row for row in rows if all(row.get(slot.field or "") is not None for slot in slots)]
     if not rows:
         raise Unsuited
+    for slot in slots:
+        if slot.value:
+            rows = [
+                row for row in rows if (row[slot.field or ""] == slot.value) != (slot.role == "not")
+            ] or rows
     return rows
 
 

@@ -54,6 +54,8 @@ class RelationWords:
     start: list[str] = field(default_factory=list)
     stop: list[str] = field(default_factory=list)
     roles: list[str] = field(default_factory=list)
+    unlike: list[str] = field(default_factory=list)
+    unlike_roles: list[str] = field(default_factory=list)
     turns: bool = False
     symmetric: bool = False
     file: str = ""
