@@ -55,13 +55,15 @@ def read_facts(paths: Paths, options: Options | None = None) -> tuple[Facts, Rep
     return _read(_sources(paths), options, _aliases(options, report), report), report
 
 
-def build(paths: Paths, out: Path, options: Options | None = None) -> Report:
-    """Nothing in `out` changes unless the whole build succeeds."""
+def build(paths: Paths, out: Path, options: Options | None = None, reset: Iterable[str] = ()) -> Report:
+    """Nothing in `out` changes unless the whole build succeeds. The options in `reset` are not recalled."""
     given, report, sources = options or Options(), Report(), _sources(paths)
     directory = ModelDirectory(out)
     directory.check_replaceable()
     directory.journal.end()  # a damaged journal stops the build while the old facts are still there
     remembered = {} if given.forget else directory.remembered()
+    for name in reset:
+        remembered.get("flags", {}).pop(name, None)
     options, recalled = recall(given, remembered)
     reminder = f"As in the last build: {recalled} (--forget drops these)" * bool(recalled)
     report.mapping += filter(None, [reminder])
