@@ -29,6 +29,7 @@ _AMOUNTS = (
     r"|sales|revenue|enrollment|days|minutes|hours|duration|of|room|model|class|m|ft|km|kg"
 )
 _WORDS_OF_TEXT = 9
+_REFERENCE = re.compile(r"[A-Z\d/-]*\d[A-Z\d/-]*")
 
 
 def settle_type(column: DraftColumn, rows: Ints, report: Report) -> None:
@@ -44,7 +45,11 @@ def settle_type(column: DraftColumn, rows: Ints, report: Report) -> None:
     if is_label or (column.role != "ordinal" and _read_amounts(column, rows, report)):
         return
     words = sum(text.count(" ") + 1 for text in cells.sample) / len(cells.sample)
-    if column.role == "remark" or words > _WORDS_OF_TEXT:
+    # A ref may be an id, and a description the only name that an item has.
+    is_name = cells.filled.mean() > 0.9 and (
+        cells.share(_REFERENCE.fullmatch) > 0.9 or (says(column.header, "description") and words <= 3)
+    )
+    if (column.role == "remark" and not is_name) or words > _WORDS_OF_TEXT:
         column.type = Type.TEXT
     elif cells.share(lambda text: not math.isnan(number_inside(text))) > 0.5:
         column.numbers = cells.spread([*map(number_inside, cells.spellings)], math.nan)
@@ -109,7 +114,7 @@ def _numbers_are_dates(column: DraftColumn, cells: Cells) -> bool:
     if says(column.header, "years?|seasons?") and column.role in DATE_ROLES:
         return cells.share(lambda text: re.match(r"-?\d{3,4}(?!\d|\.[1-9])", text) and is_date(text)) >= 0.5
     if column.role in DATE_ROLES and not says(
-        column.header, "days|minutes|hours|km|miles?|balance|price|pay"
+        column.header, "days|minutes|hours|km|miles?|balance|price|pay|rate"
     ):
         is_bound = column.words in ("start", "end", "from", "to") or says(column.header, r"\w*date|reign")
 
@@ -127,6 +132,8 @@ def _read_flags(column: DraftColumn) -> bool:
     cells = column.cells
     is_question = column.header.endswith("?") or column.words.startswith(("is ", "has "))
     meanings = _FLAGS | {"1": 1.0, "0": 0.0} if is_question else _FLAGS
+    if [text.lower() for text in cells.spellings] == ["x"] and not cells.filled.all():  # ticked or left empty
+        meanings = {"x": 1.0}
     if not 0 < len(cells.spellings) < 9 or any(text.lower() not in meanings for text in cells.spellings):
         return False
     column.type = Type.FLAG

@@ -1,6 +1,7 @@
 """Cells that list several names."""
 
 import re
+from collections import Counter
 
 from app.tables.identity import fold
 from app.tables.importing.drafts import DraftColumn
@@ -23,6 +24,8 @@ def find_lists(column: DraftColumn, only_sure: bool = False) -> None:
     alone = {fold(text) for text in spellings if text not in likely}
     alone |= {fold(part) for parts in column.lists.values() for part in parts}
     met = {text: sum(fold(part) in alone for part in parts) for text, parts in likely.items()}
+    pairs = (parts for parts in likely.values() if len(parts) == 2)
+    uses = Counter(fold(part) for parts in pairs for part in parts) + Counter(alone)
     is_plural = "(s)" in column.header or bool(re.search(r"[^su]s$", column.words))
     is_listing = bool(column.lists) or any(met[t] >= 2 or (met[t] and len(p) > 2) for t, p in likely.items())
     for text, parts in likely.items():
@@ -35,9 +38,22 @@ def find_lists(column: DraftColumn, only_sure: bool = False) -> None:
             met[text] == len(parts)
             or (are_full_names and (met[text] or is_listing or is_plural))
             or (is_listing and met[text] and not (is_pair and len(likely) > len(alone)))
-            or (is_plural and not is_pair)
+            # "Baltimore and Ohio" is one of the railroads, unless a part of it turns up elsewhere.
+            or (is_plural and not is_pair and (len(parts) > 2 or any(uses[fold(part)] > 1 for part in parts)))
         ):
             column.lists[text] = parts
+    whole = {fold(text) for text in likely if text not in column.lists}
+    for text in likely.keys() & column.lists.keys() if whole else ():
+        column.lists[text] = _rejoined(column.lists[text], text, whole)
+
+
+def _rejoined(parts: list[str], text: str, whole: set[str]) -> list[str]:
+    """A name with "and" in it, which the column shows alone, is one name in a list too."""
+    joined = parts[:1]
+    for part in parts[1:]:
+        both = re.search(rf"{re.escape(joined[-1])} (?:and|&) {re.escape(part)}", text)
+        joined[-1:] = [both[0]] if both and fold(both[0]) in whole else [joined[-1], part]
+    return joined
 
 
 def _is_full_name(text: str) -> bool:

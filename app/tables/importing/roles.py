@@ -11,20 +11,21 @@ _ROLES = {  # the first that fits
     "id": r"(.+ )?(id|uuid|guid|code|zip|postcode|isbn|sku|serial|phone|telephone)|id .+",
     "version": r"(.+ )?(version|ver|firmware)|build",
     "ordinal": r"(.+ )?(no|nr|num|number|#)|index|row",
-    "remark": r"(.+ )?(notes?|comments?|remarks?|url|link|description|summary|synopsis|e ?mail)|refs?",
+    "remark": r"(.+ )?(notes?|comments?|remarks?|url|link|description|summary|synopsis|memo|e ?mail)|refs?",
     "birth": r"(.+ )?(born|birth|dob|birthday|birthdate)( .+)?",
     "death": r"(.+ )?(died|death|dod|deceased)( .+)?",
-    "end": r"(.+ )?(end(s|ed|ing)?|until|till|left|finish(ed)?|stop(ped)?|expir\w+|terminat\w+|eol"
+    "end": r"(?!.* (start|from)( date)?$)(.+ )?(end(s|ed|ing)?|until|till|left|finish(e[sd])?|stop(ped)?"
+    r"|exp(ir\w+)?|ceased|revoked|lapsed|resigned|terminat\w+|eol"
     r"|leav(e|ing)|clos(ed?|ing)|return(ed)?|discharged?|resolved|retired|withdrawn|dissolved"
     r"|disbanded|abolished|defunct|decommissioned|discontinued|depart(ed|ure)|exit|cancell?ed|completed"
     r"|vacated|demolished)( .+)?"
     r"|(.+ )?(to|through|thru|out)( date| year| time)?|(last|final) (day|year|season|date|aired)"
     r"|end(date|year|time)|checkout",
     "start": r"(.+ )?(start(s|ed|ing)?|from|since|beg[aiu]n\w*|join(ed|ing)?|hired?|appointed|took|assumed"
-    r"|effective|as of|admitted|admission|opened|entered|commence\w*|inaugurat\w+)( .+)?"
+    r"|effective|eff|w ?e ?f|as of|admitted|admission|opened|entered|commenc\w+|inaugurat\w+)( .+)?"
     r"|first (day|year|season|date|aired)|start(date|year|time)|check(ed)? ?in( date)?",
-    "date": r"(.+ )?(\w*date|year|time|timestamp|datetime|season|day)s?( .+)?|when|(.+ )?(on|at)|period|term"
-    r"|tenure|reign|month|founded|established|built|released?|created|published|aired|elected",
+    "date": r"(.+ )?(\w*date|year|time|timestamp|datetime|dt|ts|season|day)s?( .+)?|when|(.+ )?(on|at)"
+    r"|period|term|tenure|reign|month|founded|established|built|released?|created|published|aired|elected",
     "name": r"((full|display) )?name|who|person|people|holder|employee|player|member"
     r"|winners?|champions?|recipients?|laureates?",
 }

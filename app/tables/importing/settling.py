@@ -61,6 +61,21 @@ def _closest_together(years: Longs, short: Mask) -> Longs:
     return years + 100 * is_early if is_early[short].mean() <= 0.5 else years - 100 * ~is_early
 
 
+def settle_eras(start: DraftColumn | None, end: DraftColumn | None, rows: Ints, report: Report) -> None:
+    """Early years that run backwards are BC: both, if most rows' do; else a start in the first century."""
+    if not start or not end or start.times is None or end.times is None or start.yearless or end.yearless:
+        return
+    first, last = years_of(start.times[:, 0]), years_of(end.times[:, 0])
+    early = known(start.times) & known(end.times) & (np.minimum(first, last) > 0) & (first < 1000)
+    backwards = early & (first > last)
+    is_ancient = backwards.sum() > max(1, known(end.times).sum() / 2)
+    moved = early & (first >= last) if is_ancient else backwards & (first < 100)
+    shift_years(start.times, (1 - 2 * first) * moved)
+    shift_years(end.times, (1 - 2 * last) * moved * is_ancient)
+    finding = f"Years that run backwards, read as BC in {start}" + f" and {end}" * bool(is_ancient)
+    report.add(finding, rows[moved], start.cells.texts(moved))
+
+
 def apply_precisions(columns: list[DraftColumn], report: Report) -> None:
     """A column such as startPrecision says how much of the date beside it is meant."""
     for place, said in enumerate(columns):

@@ -13,11 +13,11 @@ from app.tables.importing.entities import usual_spellings
 from app.tables.importing.grid import Cells, Grid
 from app.tables.importing.intervals import Stated, includes_end
 from app.tables.importing.lists import find_lists
+from app.tables.importing.logs import CHANGES
 from app.tables.importing.options import Options
 from app.tables.importing.report import Report
 from app.tables.importing.roles import says
 from app.tables.importing.timing import Timing
-from app.tables.importing.wide import CHANGES
 from app.tables.table import Kind, Table, Type
 
 _VERB = re.compile(r"^[a-z]|_|^[A-Z]{4,}$|(?i:ed| (?:of|at|for|to|in|by|with|on|from))$")
@@ -73,7 +73,10 @@ def _reads_as_triple(names: list[DraftColumn]) -> bool:
     phrases = names[1].cells.share(lambda text: " " in text or "_" in text or text.endswith("ed"))
     verbs = lower[1] > 0.5 and max(lower[0], lower[2]) < 0.5 and phrases > 0.5
     is_noun = says(names[1].header, "role|title|job|position|result|status|outcome|type|category|notes?")
-    return not names[1].header or (verbs and not is_noun and names[2].place == names[0].place + 2)
+    is_whole = all(column.cells.filled.mean() > 0.8 for column in names)
+    return not names[1].header or (
+        verbs and is_whole and not is_noun and names[2].place == names[0].place + 2
+    )
 
 
 def relation_tables(
