@@ -10,7 +10,7 @@ from app.algebra.arrays import Floats, where
 from app.algebra.cells import numbers_of
 from app.algebra.fields import LENGTH, ROW
 from app.algebra.habits import places_in_time
-from app.algebra.lengths import Length, lengths_of
+from app.algebra.lengths import Counted, Length, lengths_of
 from app.algebra.outcome import Single
 from app.algebra.phrasing import noun
 from app.algebra.program import Amount, Rows, Run, Values
@@ -71,6 +71,7 @@ class Statistic(Amount):
     rows: Rows
     field: str
     word: ClassVar[str]
+    counted: ClassVar[Counted] = Counted.WHOLE
 
     @abstractmethod
     def of(self, numbers: Floats) -> float: ...
@@ -80,21 +81,23 @@ class Statistic(Amount):
 
     def summary(self, run: Run, unit: str | None) -> Single:
         selection, field = run.rows(self.rows), self.field
-        selection, numbers = numbers_of(selection.so_far() if field == LENGTH else selection, field)
+        selection, numbers = numbers_of(
+            selection.so_far() if field == LENGTH else selection, field, self.counted
+        )
         value: float | Length | None = self.of(numbers) if len(numbers) else None
         if field != LENGTH:
             single = Single(value, [selection], lambda: why_blank(run, self.rows, field))
             return single.typed("number", None if field == ROW else selection.column(field).unit)
-        value = _as_length(selection, numbers, self.of(numbers)) if numbers.any() else None
+        value = _as_length(selection, numbers, self.of(numbers), self.counted) if numbers.any() else None
         return Single(value, [selection], lambda: why_blank(run, self.rows, field), unit).typed("duration")
 
     def words(self, run: Run) -> str:
         return f"the {self.word} {noun(self.field)} {self.rows.clause(run).place()}"
 
 
-def _as_length(selection: Selection, lengths: Floats, seconds: float) -> Length:
+def _as_length(selection: Selection, lengths: Floats, seconds: float, counted: Counted) -> Length:
     """By the calendar where it is the time that the rows cover, and no finer than the dates behind it."""
-    (whole,) = lengths_of(selection, together=True)
+    (whole,) = lengths_of(selection, counted, together=True)
     if whole.seconds == seconds:
         return whole
     step = 1 if (lengths % DAY).any() else DAY
@@ -106,6 +109,7 @@ class Total(Statistic):
     """The sum of a field."""
 
     word = "total"
+    counted = Counted.SO_FAR
 
     def of(self, numbers: Floats) -> float:
         return float(numbers.sum())

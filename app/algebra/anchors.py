@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from app.algebra.arrays import NOTHING, Array, among, paired, where
-from app.algebra.cells import Cells
 from app.algebra.clause import Clause
 from app.algebra.evidence import cite
 from app.algebra.fields import END, OWN_TIME, ROW, START, TIME
@@ -15,6 +14,7 @@ from app.algebra.phrasing import field_text, listed, span_text
 from app.algebra.program import Rows, Run
 from app.algebra.selection import Selection
 from app.algebra.spans import ENDS, STARTS, Times, known_part, unknown
+from app.tables.table import BLANK
 from app.tables.time import FOREVER, Interval
 
 _EDGE_COMPARED = {"before": START, "since": START, "after": END, "until": END}
@@ -31,7 +31,11 @@ def kinship(rows: Rows, anchor: Rows, selected: Selection) -> Kinship:
     ours, theirs, facts = rows.named(), anchor.named(), selected.run.facts
 
     def names_in(column: str) -> Iterable[str]:
-        return theirs.get(column) or [facts.entity_ids[entity] for entity in Cells(selected, column).items]
+        return theirs.get(column) or [
+            facts.entity_ids[entity]
+            for cell in set(selected.cells(column).tolist()) - {BLANK}
+            for entity in facts.members.get(cell, (cell,))
+        ]
 
     apart = [column for column, names in ours.items() if set(names).isdisjoint(names_in(column))]
     if not apart:

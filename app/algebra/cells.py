@@ -10,7 +10,7 @@ import numpy as np
 from app.algebra.arrays import Array, Floats, where
 from app.algebra.evidence import best_first
 from app.algebra.fields import END, LENGTH, OWN_TIME, ROW, AnswerType
-from app.algebra.lengths import lengths_of, seconds_held, with_both_ends
+from app.algebra.lengths import Counted, lengths_of, seconds_held, with_both_ends
 from app.algebra.phrasing import number_text
 from app.algebra.selection import Selection
 from app.algebra.spans import widened
@@ -23,11 +23,13 @@ from app.tables.time import DAY, FOREVER, Period, calendar_day
 _NO_DATE = (-FOREVER, FOREVER, -FOREVER, FOREVER)
 
 
-def numbers_of(selection: Selection, field: str) -> tuple[Selection, Floats]:
+def numbers_of(
+    selection: Selection, field: str, counted: Counted = Counted.ASKED
+) -> tuple[Selection, Floats]:
     """The rows that have a number in `field`, and those numbers. A length is in seconds."""
     if field == LENGTH:
         selection = with_both_ends(selection)
-        return selection, seconds_held(selection)
+        return selection, seconds_held(selection, counted)
     if field == ROW:
         return selection, selection.rows.astype(np.float64) + 1
     if field in OWN_TIME or (numbers := selection.column(field).numbers) is None:
@@ -52,7 +54,7 @@ class Cells:
         blank: Hashable = None
         if field == LENGTH:
             self.selection, self.type = with_both_ends(selection), "duration"
-            lengths = lengths_of(self.selection, together=False) if selection.source.has_spans else []
+            lengths = lengths_of(self.selection, Counted.WHOLE) if selection.source.has_spans else []
             items = [length.iso(unit) for length in lengths]
         elif field == ROW:
             self.type, items = "number", (selection.rows + 1.0).tolist()

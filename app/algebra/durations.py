@@ -8,7 +8,7 @@ from app.algebra.amounts import Statistic
 from app.algebra.arrays import Floats, where
 from app.algebra.fields import LENGTH, TIME, Unit
 from app.algebra.gaps import between, with_dates
-from app.algebra.lengths import asked, lengths_of, with_both_ends
+from app.algebra.lengths import Counted, asked, lengths_of, with_both_ends
 from app.algebra.outcome import Single
 from app.algebra.phrasing import in_units, noun
 from app.algebra.program import Amount, Rows, Run
@@ -32,7 +32,7 @@ class Duration(Amount):
             selection = selection.take(where(selection.times[2] < FOREVER))
         times, length = selection.times, None
         if len(selection) and (selection.is_state(TIME) or (times[0] != times[2]).any()):
-            (length,) = lengths_of(selection, together=True)
+            (length,) = lengths_of(selection, Counted.SO_FAR, together=True)
         single = Single(length, [selection], lambda: why_blank(run, self.rows, LENGTH), self.unit)
         single.caveat = lambda: _counted_up_to(selection) if length else None
         return single.typed("duration")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from enum import Enum, auto
 from typing import NamedTuple
 
 import numpy as np
@@ -26,6 +27,14 @@ _DATE_WORDS = {"Y": "year", "M": "month", "D": "day"}
 _CLOCK_WORDS = {"H": "hour", "M": "minute", "S": "second"}
 
 
+class Counted(Enum):
+    """How much of a row's time is its length."""
+
+    WHOLE = auto()  # to its end, even if that is still to come
+    ASKED = auto()  # the part of that which lies in the time asked about
+    SO_FAR = auto()  # and which has passed
+
+
 class Length(NamedTuple):
     seconds: int
     vagueness: int = 0  # the longest period that one of its ends is known only to
@@ -36,16 +45,21 @@ class Length(NamedTuple):
         return self.vagueness > DAY
 
     def iso(self, unit: str | None = None) -> str:
-        """No finer than the dates behind it, unless `unit` says so. A unit counts whole ones."""
+        """No finer than the dates behind it, unless `unit` says so. It counts whole days and larger units."""
         if unit in _FIXED:
-            return _FIXED[unit][0].format(self.seconds // _FIXED[unit][1])
+            whole, rest = divmod(self.seconds, _FIXED[unit][1])
+            # Seven and a half hours are not seven, and five hours are not no days.
+            odd = _clock(rest) if unit != "week" and self.vagueness < DAY else ""
+            if whole or not rest or self.is_approximate:
+                return _FIXED[unit][0].format(whole) + "T" * (unit == "day" and bool(odd)) + odd
+            unit = None
         if self.vagueness > 31 * DAY and unit != "month":
             return f"P{(self.seconds + _YEAR // 2) // _YEAR}Y"
         months, rest = self.months_and_rest()
-        if unit:
+        if unit and (self.is_approximate or months >= (1 if unit == "month" else 12)):
             return f"P{months}M" if unit == "month" else f"P{months // 12}Y"
         days, rest = divmod(rest, DAY)
-        clock = _amounts((rest // HOUR, *divmod(rest % HOUR, MINUTE)), "HMS")
+        clock = _clock(rest)
         text = _amounts((*divmod(months, 12), days), "YMD") + "T" * bool(clock) + clock
         return f"P{text or ('0M' if self.is_approximate else '0D')}"
 
@@ -76,6 +90,10 @@ class Length(NamedTuple):
         return months + carried, max(0, round(days - carried * _MONTH / DAY)) * DAY + clock
 
 
+def _clock(seconds: int) -> str:
+    return _amounts((seconds // HOUR, *divmod(seconds % HOUR, MINUTE)), "HMS")
+
+
 def _amounts(amounts: Iterable[int], letters: str) -> str:
     return "".join(f"{amount}{letter}" for amount, letter in zip(amounts, letters, strict=True) if amount)
 
@@ -93,8 +111,10 @@ def likely(times: Times) -> Array:
     return np.where(last - first < DAY - 1, first, middle - middle % DAY)
 
 
-def likely_span(selection: Selection, times: Times, owners: Array) -> tuple[Array, Array]:
-    """Of pieces of the selection's rows. A row that has begun and not ended counts up to now."""
+def likely_span(
+    selection: Selection, times: Times, owners: Array, so_far: bool = True
+) -> tuple[Array, Array]:
+    """Of pieces of rows. One with no end counts up to now; with `so_far`, so does any that has begun."""
     run = selection.run
     start, end = likely(times)
     if selection.source.end_included:
@@ -103,7 +123,7 @@ def likely_span(selection: Selection, times: Times, owners: Array) -> tuple[Arra
     going = end > run.as_of + selection.source.end_included
     if going.any():
         begun = selection.times[0][owners] <= run.as_of
-        going &= (times[2] == FOREVER) | (begun & (not selection.context.looks_ahead))
+        going &= (times[2] == FOREVER) | (begun & (so_far and not selection.context.looks_ahead))
         now = np.where(times[1] - times[0] < DAY - 1, run.now.first, run.as_of - run.as_of % DAY)
         end = np.where(going, now, end)
     return start, np.maximum(end, start)
@@ -148,12 +168,12 @@ def with_both_ends(selection: Selection) -> Selection:
     return selection.take(where(~lacking), undated=(*selection.context.undated, (selection, where(lacking))))
 
 
-def seconds_held(selection: Selection) -> Floats:
-    """For each row, within the time asked about. Every row must have both ends."""
+def seconds_held(selection: Selection, counted: Counted) -> Floats:
+    """For each row. Every row must have both ends."""
     times, owners = selection.pieces()
-    start, end = likely_span(selection, times, owners)
+    start, end = likely_span(selection, times, owners, counted is Counted.SO_FAR)
     held: Floats = (end - start).astype(np.float64)
-    if (stretches := asked(selection)) is not None:
+    if counted is not Counted.WHOLE and (stretches := asked(selection)) is not None:
         bounds = np.array(stretches or [(0, 0)], dtype=np.int64)
         lengths = bounds[:, 1] - bounds[:, 0]
         elapsed = np.stack([lengths.cumsum() - lengths, lengths.cumsum()], axis=1).ravel()
@@ -170,17 +190,17 @@ def by_the_calendar(selection: Selection, seconds: Floats, amount: float) -> Flo
     if not months or abs(amount / (months * _MONTH) - 1) > 2e-4:
         return seconds
     near, seconds = where(abs(seconds - amount) <= 4 * DAY), seconds.copy()
-    for position, length in zip(near, lengths_of(selection.take(near), together=False), strict=True):
+    for position, length in zip(near, lengths_of(selection.take(near), Counted.ASKED), strict=True):
         whole, rest = length.months_and_rest()
         seconds[position] = amount + (whole - months) * _MONTH + rest * (whole >= months)
     return seconds
 
 
-def lengths_of(selection: Selection, together: bool) -> list[Length]:
+def lengths_of(selection: Selection, counted: Counted, together: bool = False) -> list[Length]:
     """Each row's length, or that of the time that they cover `together`."""
     times, owners = selection.pieces()
-    start, end = likely_span(selection, times, owners)
-    stretches = asked(selection)
+    start, end = likely_span(selection, times, owners, counted is Counted.SO_FAR)
+    stretches = None if counted is Counted.WHOLE else asked(selection)
     first, last = times[::2], times[1::2]
     widths = (last - first + 1) * (first <= np.maximum(end, selection.run.as_of))
     if stretches:  # an end outside the time asked about blurs nothing

@@ -89,7 +89,7 @@ class Outcome:
     @property
     def message(self) -> str | None:
         """Why there is no answer, or what to bear in mind about it."""
-        notes = [self.caveat() if self.caveat else None]
+        notes = [self.caveat() if self.caveat else None, *{s.context.assumption for s in self.selections}]
         if undated := len(self.undated):
             lack = (
                 "1 fact that could matter lacks"

@@ -16,6 +16,7 @@ from app.algebra.phrasing import capitalised
 from app.algebra.program import Rows, Run, Step
 from app.algebra.selection import Selection
 from app.algebra.spans import FAR, STARTS, Times, sure_span, widened
+from app.algebra.unclosed import UNCLOSED, turns_in
 from app.errors import InputError
 from app.tables.time import FOREVER, Period
 
@@ -42,8 +43,10 @@ class Relative(Step):
             return occasions.behind(selection.take(NOTHING, lacks_anchor=True), NOTHING), occasions
         if convention != "steps_with_anchor" and selection.table == anchor.table:
             selection = without(selection, anchor)
-        field, needs = selection.edge(self.field), TIME
+        field, needs, unclosed = selection.edge(self.field), TIME, None
         if when in ("before", "after"):
+            if convention == "tenures":
+                selection, occasions, unclosed = self._closed(selection, occasions, within)
             if not nearest:
                 occasions = self._counted_from(occasions)
             match, field, needs = self._in_succession(selection, occasions, convention, within, nearest)
@@ -65,7 +68,41 @@ class Relative(Step):
             and occasions.times[1, 0] >= occasions.times[2, 0]
         ):
             order = by_time(self.field, backwards=True)  # at a moment, the incoming first
-        return occasions.behind(*matching(selection, field, match, hull, needs, order=order)), occasions
+        result, matched = matching(selection, field, match, hull, needs, order=order)
+        if unclosed is not None:  # the rows are given as their table has them
+            ours, theirs = (each.times[2] == FOREVER for each in (unclosed, anchor))
+            closed = occasions.times[2][matched][theirs[occasions.positions[matched]]]
+            is_assumed = (result.times[2][ours[result.origin]] if when == "before" else closed) < FOREVER
+            result = unclosed.take(result.origin, **result.context._asdict())
+            if is_assumed.any():
+                result.context = result.context._replace(assumption=UNCLOSED)
+        return occasions.behind(result, matched), occasions
+
+    def _closed(
+        self, selection: Selection, occasions: Occasions, within: str | None
+    ) -> tuple[Selection, Occasions, Selection | None]:
+        """To ask what came before or after is to say that the rows take turns, even one that has no end.
+
+        If that ends any, also gives the selection as it was.
+        """
+        anchor = occasions.anchor
+        is_own_time = selection.edge(self.field) == self.anchor_field == TIME
+        if selection.table != anchor.table or not is_own_time or not selection.is_state(TIME):
+            return selection, occasions, None
+        ours, theirs = (
+            np.zeros(len(each), np.intp) if within is None else each.cells(within)
+            for each in (selection, anchor)
+        )
+        turns = turns_in(np.concatenate((selection.times, anchor.times), axis=1), np.append(ours, theirs))
+        if turns is None or kinship(self.rows, self.anchor, anchor) is Kinship.OTHER:
+            return selection, occasions, None
+        closed = selection.take(np.arange(len(selection)))
+        closed.own_times = turns.closed(selection.times, ours)
+        return (
+            closed,
+            occasions._replace(times=turns.closed(occasions.times, theirs[occasions.positions])),
+            selection,
+        )
 
     def _counted_from(self, occasions: Occasions) -> Occasions:
         """The one occasion that settles what is before or after: an event's first, or any tenure."""

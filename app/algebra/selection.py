@@ -43,6 +43,7 @@ class Context(NamedTuple):
     window: tuple[Period, str] | None = None  # the time asked about, and of which field
     undated: tuple[tuple[Selection, Array], ...] = ()  # rows that could have mattered, had they a date
     only: tuple[str, set] | None = None  # a column, and the names in its lists that a condition let through
+    assumption: str | None = None  # what had to be taken for granted
     looks_ahead: bool = False  # the question is about the future
     is_ranked: bool = False  # one more row could change the answer, and not merely add to it
     lacks_anchor: bool = False

@@ -1,22 +1,25 @@
 """The operators that give a set of values."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 import numpy as np
 
 from app.algebra.arrays import Array, ranked, where
 from app.algebra.cells import Cells, numbers_of
+from app.algebra.conditions import Filled
 from app.algebra.dated import Dated
 from app.algebra.fields import END, LENGTH, START, TIME, Unit
-from app.algebra.lengths import NO_LENGTH, with_both_ends
+from app.algebra.lengths import NO_LENGTH, Counted, with_both_ends
 from app.algebra.outcome import Listing
 from app.algebra.phrasing import capitalised, field_text, in_units, noun, rank_text, span_text
+from app.algebra.picking import Pick
 from app.algebra.program import Rows, Run, Values
 from app.algebra.selection import Parts, Selection
 from app.algebra.spans import unbroken
 from app.errors import InputError
+from app.tables.table import BLANK, Type
 from app.tables.time import FOREVER, Interval
 
 
@@ -38,7 +41,27 @@ class ValuesOf(Values):
     unit: Unit | None = None
 
     def run(self, run: Run) -> Listing:
-        return self.listing(run.rows(self.rows))
+        picked = run.rows(self.rows)
+        if not self._passes_over_blanks(run):
+            return self.listing(picked)
+        assert isinstance(self.rows, Pick)
+        filled = run.rows(replace(self.rows, rows=Filled(self.rows.rows, self.field)))
+        listing = self.listing(filled)
+        if len(filled) and filled.rows.tolist() != picked.rows.tolist():
+            listing.caveat = lambda: f"Rows that have no {noun(self.field)} are passed over."
+        return listing
+
+    def _passes_over_blanks(self, run: Run) -> bool:
+        """Ann's last team is the last that she had, but the last trip's driver is that trip's or unknown."""
+        if not isinstance(self.rows, Pick):
+            return False
+        among = run.rows(self.rows.rows)
+        table, number = among.source, among.source.column_numbers.get(self.field)
+        if number is None or table.relation_id or table.columns[number].type is not Type.NAME:
+            return False
+        is_history = among.is_state(TIME) and bool(self.rows.named())
+        is_meant = (is_history or number == table.subject) and among.is_time(self.rows.field)
+        return is_meant and bool((among.cells(self.field) == BLANK).any())
 
     def listing(self, selection: Selection) -> Listing:
         cells = Cells(selection, self.field, self.unit)
@@ -111,7 +134,7 @@ class TopGroup(Values):
         if self.measure in (None, LENGTH):
             selection = selection.so_far()
         if self.measure is not None:
-            selection, numbers = numbers_of(selection, self.measure)
+            selection, numbers = numbers_of(selection, self.measure, Counted.SO_FAR)
             weights = numbers.tolist()
         field = START if self.field == TIME else self.field
         cells = Cells(selection, field, "year" if selection.is_time(field) else None)

@@ -194,6 +194,7 @@ class Naive:
         if not anchor:
             return []
         if when in ("before", "after"):
+            rows, anchor = self._closed(rows, anchor, None, field)
             key = "n" if field == "@row" else "end" if when == "after" else "start"
             one = (max if anchor[0]["state"] and key == "start" else min)(
                 anchor, key=lambda r: (r[key], r["start" if key == "end" else "end"])
@@ -209,11 +210,26 @@ class Naive:
 
     def neighbour(self, rows, when, anchor, field, anchor_field, within, convention):
         anchor, found = self(anchor), {}
+        rows, anchor = self._closed(self._others(rows, anchor), anchor, within, field)
         for one in anchor:
             peers = [row for row in self._others(rows, anchor) if not within or row[within] == one[within]]
             away = [(row, d) for row in peers if (d := self._distance(row, one, when, field)) is not None]
             found |= {row["n"]: row for row, distance in away if distance == min(d for _, d in away)}
         return list(found.values())
+
+    def _closed(self, rows, anchor, within, field):
+        """Where the rows of a seat take turns and one has ended, those with no end stop at the next start."""
+
+        def closed(row):
+            seat = sorted(
+                (r["start"], r["end"]) for r in rows + anchor if not within or r[within] == row[within]
+            )
+            shared = any(c == a or c + 14 < b < GOES_ON for (a, b), (c, _) in pairwise(seat))
+            later = [start for start, _ in seat if start > row["start"]]
+            is_shown = later and not shared and any(end != GOES_ON for _, end in seat)
+            return {**row, "end": later[0]} if is_shown and row["end"] == GOES_ON and field != "@row" else row
+
+        return [*map(closed, rows)], [*map(closed, anchor)]
 
     def _distance(self, row, anchor, when, field):
         """How far beyond the anchor a row lies, if it does. A successor may start up to 14 days early."""
@@ -239,7 +255,9 @@ class Naive:
 
     def top_group(self, rows, field, measure, descending, nth, limit):
         rows, totals = self._begun(rows) if measure in (None, "@length") else rows, Counter()
-        for row, number in self._numbers(rows, measure) if measure else ((row, 1) for row in rows):
+        for row, number in (
+            self._numbers(rows, measure, so_far=True) if measure else ((row, 1) for row in rows)
+        ):
             for value in members(row, field):
                 totals[value] += number
         chosen = sorted(totals.values(), reverse=descending)[nth - 1 : nth - 1 + limit]
@@ -306,9 +324,9 @@ class Naive:
             max((len(list(run)) for hit, run in groupby(order, lambda r: r["n"] in ours) if hit), default=0)
         }
 
-    def nights(self, row):
+    def nights(self, row, so_far=True):
         def until(end):
-            return min(end, self.today) if end == GOES_ON or row["start"] <= self.today else end
+            return min(end, self.today) if end == GOES_ON or (so_far and row["start"] <= self.today) else end
 
         return {night for start, end in row["held"] for night in range(start, until(end))}
 
@@ -316,9 +334,9 @@ class Naive:
         numbers = [number for _, number in self._numbers(rows, field)]
         return {of(numbers)} if numbers else set()
 
-    def _numbers(self, rows, field):
+    def _numbers(self, rows, field, so_far=False):
         if field == "@length":
-            return [(row, 86_400 * len(self.nights(row))) for row in rows]
+            return [(row, 86_400 * len(self.nights(row, so_far))) for row in rows]
         return [(r, r["n"] + 1 if field == "@row" else r[field]) for r in rows if r.get(field, 0) is not None]
 
     def _days(self, row, field):
