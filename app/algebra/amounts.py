@@ -12,7 +12,7 @@ from app.algebra.fields import LENGTH, ROW
 from app.algebra.habits import places_in_time
 from app.algebra.lengths import Counted, Length, lengths_of
 from app.algebra.outcome import Single
-from app.algebra.phrasing import noun
+from app.algebra.phrasing import noun, plural
 from app.algebra.program import Amount, Rows, Run, Values
 from app.algebra.selection import Selection
 from app.algebra.values import ValuesOf, why_blank
@@ -57,11 +57,16 @@ class Count(Amount):
             return (
                 f"how many times {clause.statement()}"
                 if clause.is_triple
-                else f"the number of entries {clause.place()}"
+                else clause.of("the number of entries")
             )
-        if isinstance(of, ValuesOf) and (clause := of.rows.clause(run)).end_of(of.field) is not None:
-            return clause.asking(of.field, ("how many", "how many"))
-        return f"the number of different values of {of.words(run)}"
+        if not isinstance(of, ValuesOf):
+            return f"how many there are of these: {of.words(run)}"
+        if (clause := of.rows.clause(run)).end_of(of.field) is not None:
+            return clause.asking(of.field, is_count=True)
+        is_coarse = of.unit and run.rows(of.rows).is_time(of.field)
+        return clause.of(
+            f"the number of different {plural(of.unit if of.unit and is_coarse else noun(of.field))}"
+        )
 
 
 @dataclass(frozen=True)
@@ -92,7 +97,7 @@ class Statistic(Amount):
         return Single(value, [selection], lambda: why_blank(run, self.rows, field), unit).typed("duration")
 
     def words(self, run: Run) -> str:
-        return f"the {self.word} {noun(self.field)} {self.rows.clause(run).place()}"
+        return self.rows.clause(run).of(f"the {self.word} {noun(self.field)}")
 
 
 def _as_length(selection: Selection, lengths: Floats, seconds: float, counted: Counted) -> Length:
@@ -152,4 +157,4 @@ class LongestRun(Amount):
 
     def words(self, run: Run) -> str:
         clause = self.rows.clause(run)
-        return f"the most {'times' if clause.is_triple else 'entries'} in a row {clause.place()}"
+        return clause.of(f"the most {'times' if clause.is_triple else 'entries'} in a row")

@@ -1,5 +1,6 @@
 """The occasions that an anchor stands for, and how rows are related to it."""
 
+import re
 from collections.abc import Iterable
 from enum import Enum, auto
 from typing import NamedTuple
@@ -111,19 +112,20 @@ def occasions_of(anchor: Selection, field: str, when: str) -> Occasions:
     return Occasions(anchor, positions, times, undated)
 
 
-def anchor_text(run: Run, ours: Clause, anchor: Rows, field: str, by_name: bool) -> str:
-    """The anchor with its dates. `by_name`, a peer is only named: "before Obama"."""
+def anchor_text(run: Run, ours: Clause, anchor: Rows, field: str, link: str = "") -> str:
+    """The anchor with its dates, after `link`. Before or after a peer, it is only named: "before Obama"."""
     theirs, selection = anchor.clause(run), run.rows(anchor)
-    text = theirs.occasion()
-    if by_name and field in (TIME, ROW) and ours.table is theirs.table and not (theirs.limits or theirs.pick):
-        own = [
-            name for name in (theirs.subject, theirs.object) if name not in (ours.subject, ours.object, "")
-        ]
-        more = [condition for condition in theirs.conditions if condition not in ours.conditions]
-        if len(own) + len(more) == 1:
-            text = own[0] if own else more[0].partition(" is ")[2] or text
-    if field not in (TIME, ROW):
+    text, is_whole = theirs.occasion(), field in (TIME, ROW)
+    own = [name for name in (theirs.subject, theirs.object) if name not in (ours.subject, ours.object, "")]
+    own += [value for column, value in theirs.cells if (column, value) not in ours.cells]
+    is_peer = ours.table is theirs.table and not (theirs.limits or theirs.rank) and len(own) == 1 and own[0]
+    if is_whole and is_peer and (not link or link.endswith(("before", "after"))):
+        text = own[0]
+    elif is_whole and theirs.is_triple and link:
+        text, link = theirs.statement(), "while" if link == "during" else re.sub(r" as$", " that", link)
+    elif not is_whole:
         text = f"{field_text(field)} of {text}"
+    text = f"{link} {text}".strip()
     if field == ROW or not len(selection) or not selection.is_time(field):
         return text
     times = selection.dates(field)

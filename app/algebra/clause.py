@@ -2,21 +2,36 @@
 
 from typing import NamedTuple
 
-from app.algebra.phrasing import as_verb, field_text, label_text
-from app.tables.table import Kind, Table
+from app.algebra.fields import END, START
+from app.algebra.phrasing import field_text, is_phrase, label_text, listed, noun
+from app.algebra.verbs import Verb
+from app.tables.table import Table
+
+
+class Rank(NamedTuple):
+    """How a pick is said: "the last entry", "the first entry to end", "the entry with the highest fee"."""
+
+    adjective: str = ""
+    way: str = ""
+    measure: str = ""
+    is_several: bool = False
 
 
 class Clause(NamedTuple):
     table: Table
-    subject: str = ""  # the two ends of a triple, where they are named
+    title: str = ""  # what to call a wide table, if the model has others
+    verb: Verb | None = None  # of a triple
+    subject: str = ""  # where it is named
     object: str = ""
-    conditions: tuple[str, ...] = ()  # "the team is Otters"
+    cells: tuple[tuple[str, str], ...] = ()  # a column and what it holds: "fee", "over 100"
     limits: tuple[str, ...] = ()  # "in 2010"
-    pick: str = ""  # "the first"
+    rank: Rank | None = None
+    checks: tuple[str, ...] = ()  # what is asked of the rows that were picked
+    is_one_pair: bool = False  # both ends of the triple were named before the pick
 
     @property
     def is_triple(self) -> bool:
-        return self.table.relation_id is not None
+        return self.verb is not None
 
     def end_of(self, field: str) -> int | None:
         """0 for a triple's subject and 1 for its object."""
@@ -24,74 +39,111 @@ class Clause(NamedTuple):
         return number if self.is_triple and number in (0, 1) else None
 
     def naming(self, column: str, names: str, negated: bool = False) -> "Clause":
-        end = self.end_of(column)
-        if end is None or self.pick or (self.subject, self.object)[end]:
-            return self.where(
-                f"{'it' if end is not None else field_text(column)} is {'not ' * negated}{names}"
-            )
-        if negated:
-            return self.limited(f"other than {names}")
-        return self._replace(object=names) if end else self._replace(subject=names)
+        end, table = self.end_of(column), self.table
+        if end is not None and (negated or (self.subject, self.object)[end]):
+            return self.limited(f"other than {names}" if negated else f"if that is {names}")
+        if end is not None:
+            return self._replace(object=names) if end else self._replace(subject=names)
+        if table.column_numbers.get(column) == table.subject and not (negated or self.subject or self.rank):
+            return self._replace(subject=names)
+        return self.having(column, "other than " * negated + names)
 
-    def where(self, condition: str) -> "Clause":
-        if self.pick:
-            return self._replace(pick=f"{self.pick}, if {condition}")
-        return self._replace(conditions=(*self.conditions, condition))
+    def having(self, field: str, value: str) -> "Clause":
+        if self.rank:
+            return self.limited(_cells([(field, value)]))
+        return self._replace(cells=(*self.cells, (field, value)))
 
     def limited(self, limit: str) -> "Clause":
-        if self.pick:
-            return self._replace(pick=f"{self.pick}, {limit}")
+        if self.rank:
+            return self._replace(checks=(*self.checks, limit))
         return self._replace(limits=(*self.limits, limit))
 
-    def picking(self, pick: str) -> "Clause":
-        return self._replace(pick=f"{self.pick}, then {pick}" if self.pick else pick)
+    def picking(self, rank: Rank) -> "Clause":
+        if self.rank:
+            return self._replace(checks=(*self.checks, f"then {_entry(rank, '')}"))
+        return self._replace(rank=rank, is_one_pair=bool(self.subject and self.object))
 
     def statement(self) -> str:
-        """Follows "whether": "Ann held Chair in 2010", "there is an entry in results where…"."""
-        return self._fact() + self._rest() if self.is_triple else f"there is an entry {self.place()}"
+        """Follows "whether": "Ann held Chair in 2010", "there is an entry for Ann in 2010"."""
+        if self.verb:
+            return f"{self.subject or 'anyone'} {self.verb.said_of(self.object)}{self._rest(by_times=True)}"
+        if self.rank and self.checks:
+            return f"{_entry(self.rank, self._rest())} is one {', '.join(self.checks)}"
+        return f"there is an entry{self._rest()}" + f" ({_entry(self.rank or Rank(), '')})" * bool(self.rank)
 
     def occasion(self) -> str:
-        """Follows "before": "the time Ann held Chair", "the entry in results where…"."""
-        return f"the time {self.statement()}" if self.is_triple else f"the entry {self.place()}"
+        """Follows "the end of": "the time Ann held Chair", "the last entry for Ann"."""
+        if self.verb:
+            return f"the time {self.statement()}"
+        return _entry(self.rank or Rank(), self._rest()) + self._checks()
 
-    def place(self) -> str:
-        """Follows a field: "in results where…", "when Ann held Chair"."""
-        return f"when {self.statement()}" if self.is_triple else f"in {self.table.name}{self._rest()}"
+    def of(self, thing: str) -> str:
+        """ "The fee for Ann", "the fee of the last entry", "the fee when Ann held Chair"."""
+        if self.verb:
+            return f"{thing} when {self.statement()}"
+        return f"{thing} of {self.occasion()}" if self.rank else thing + self._rest()
 
-    def asking(self, field: str, words: tuple[str, str] = ("who", "what")) -> str:
-        """The values of a field: "who held Chair", "what Ann signed", "the driver in results where…"."""
+    def field(self, field: str) -> str:
+        """The start and the end go by their headers."""
+        number = {START: self.table.start_column, END: self.table.end_column}.get(field)
+        number = self.table.column_numbers.get(field) if number is None else number
+        column = None if number is None else self.table.columns[number]
+        if column is None or column.times is None or (field == START and self.table.end_column is None):
+            return field_text(field)
+        is_bare = label_text(column.name).lower() in ("from", "to", "since", "until")
+        return field_text(field) if is_bare else field_text(column.name) + " date" * is_phrase(column.name)
+
+    def asking(self, field: str, is_count: bool = False, adverb: str = "") -> str:
+        """The values of a field: "who held Chair", "what Ann signed", "the driver in 2010"."""
         end = self.end_of(field)
-        if end is None:
-            return f"{field_text(field)} {self.place()}"
-        named = (self.subject, self.object)[end]
-        word = f"{'which' if words[0] == 'who' else words[end]} of {named}" if named else words[end]
-        was = "were" if word.startswith("how many") else "was"
-        if not (verb := self._verb()):
-            label = label_text(self.table.name)
-            if end:
-                word = "who or what" if word == "what" else word
-                return f"{word} {was} the {label} of {self.subject or 'anyone'}{self._rest()}"
-            return f"{word} had {self.object or 'anyone'} as {label}{self._rest()}"
+        if end is None or self.verb is None:
+            return self.of(self.field(field))
+        named, rest = (self.subject, self.object)[end], adverb + self._rest()
+        if end and not self.verb.text and self.rank and self.rank == Rank(self.rank.adjective):
+            last = self.verb._replace(
+                kind=f"{self.rank.adjective} {self.verb.kind}"
+            )  # "the last spouse of Ann"
+            return self._replace(verb=last, rank=None).asking(field, is_count, adverb)
         if end:
-            return f"{word} {self.subject or 'anyone'} {verb}{self._rest()}"
-        return f"{word} {self._predicate(verb.replace('was ', was + ' '))}{self._rest()}"
+            asked = self.verb.asking(self.subject or "anyone", is_count)
+            return asked + rest + f", out of {named}" * bool(named)
+        said = self.verb.said_of(self.object)
+        if is_count and said.startswith(("was ", "is ")):
+            said = ("were " if said[0] == "w" else "are ") + said.partition(" ")[2]
+        word = "how many" if is_count else "which" if named else "who"
+        return f"{word}{f' of {named}' * bool(named)} {said}{rest}"
 
-    def _verb(self) -> str | None:
-        verb = as_verb(self.table.name)
-        return verb if verb or self.table.kind is Kind.STATE else f"did “{label_text(self.table.name)}” to"
+    def _checks(self) -> str:
+        return f", if {'that is' if self.verb else 'it is one'} {', '.join(self.checks)}" * bool(self.checks)
 
-    def _predicate(self, verb: str) -> str:
-        if self.object:
-            return f"{verb} {self.object}"
-        return verb.replace(" the ", " any ") if verb.split()[-2:-1] == ["the"] else f"{verb} anything"
+    def _rest(self, by_times: bool = False) -> str:
+        parts = [_cells(list(self.cells)), ", ".join(self.limits)]
+        if not self.verb:
+            parts[:0] = [f"in “{self.title}”" * bool(self.title), f"for {self.subject}" * bool(self.subject)]
+        elif (rank := self.rank) and (rank.way or rank.measure or rank.is_several):
+            parts.append(f"({_entry(rank, '').replace(' entry', '').replace(' entries', '')})")
+        elif rank:
+            is_time = by_times and (self.is_one_pair or not (self.subject and self.object))
+            parts.insert(0, f"for the {rank.adjective} time" if is_time else rank.adjective)
+        return "".join(f" {part}" for part in parts if part) + self._checks() * bool(self.verb)
 
-    def _fact(self) -> str:
-        if verb := self._verb():
-            return f"{self.subject or 'anyone'} {self._predicate(verb)}"
-        return f"{self.subject or 'anyone'} had {self.object or 'anyone'} as {label_text(self.table.name)}"
 
-    def _rest(self) -> str:
-        text = " where " + " and ".join(self.conditions) if self.conditions else ""
-        if self.limits:
-            text += (" " if self.is_triple and not text else ", ") + ", ".join(self.limits)
-        return f"{text} ({self.pick})" if self.pick else text
+def _entry(rank: Rank, rest: str) -> str:
+    entry, has = ("entries", "have") if rank.is_several else ("entry", "has")
+    if rank.measure:
+        link = f"that {has}" if "with " in rest else "with"
+        return f"the {entry}{rest} {link} the {rank.adjective} {rank.measure}"
+    return " ".join(filter(None, ("the", rank.adjective, entry, rank.way))) + rest
+
+
+def _cells(cells: list[tuple[str, str]]) -> str:
+    """ "Assigned to Ann with fee over 100 and no deposit". An empty value is a blank cell."""
+    phrases, nouns = [], []
+    for field, value in cells:
+        if is_phrase(field) and value[:1].isalpha():
+            phrases.append(f"{label_text(field)} {value}")
+        else:
+            nouns.append(f"{noun(field)} {value}" if value else f"no {noun(field)}")
+    return " ".join(
+        [", ".join(phrases)] * bool(phrases) + [f"with {listed(nouns, 'and', len(nouns))}"] * bool(nouns)
+    )

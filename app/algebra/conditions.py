@@ -10,15 +10,16 @@ from app.algebra.arrays import Array, among, where
 from app.algebra.cells import numbers_of
 from app.algebra.clause import Clause
 from app.algebra.fields import COMPARE, END, LENGTH, OWN_TIME, Comparison
-from app.algebra.habits import lists_holding
+from app.algebra.habits import has_imperatives, lists_holding, titles
 from app.algebra.lengths import Length, by_the_calendar
-from app.algebra.phrasing import COMPARISONS, field_text, listed, number_text
+from app.algebra.phrasing import COMPARISONS, listed, number_text
 from app.algebra.program import Rows, Run, Step
 from app.algebra.selection import Selection
 from app.algebra.spans import unknown
+from app.algebra.verbs import verb_of
 from app.errors import InputError
 from app.tables.facts import link_of
-from app.tables.table import BLANK, Type
+from app.tables.table import BLANK, Kind, Type
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,10 @@ class AllRows(Rows):
         return Selection(run, number, run.facts.tables[number].rows)
 
     def clause(self, run: Run) -> Clause:
-        return Clause(self.unread(run).source)
+        whole = self.unread(run)
+        if (table := whole.source).relation_id is None:
+            return Clause(table, titles(run.facts)[whole.table])
+        return Clause(table, verb=verb_of(table.name, table.kind is Kind.EVENT, has_imperatives(run.facts)))
 
 
 def _both_ways(whole: Selection, straight: Array, turned: Array) -> Selection:
@@ -122,8 +126,9 @@ class Threshold(Step):
 
     def clause(self, run: Run) -> Clause:
         amount = Length(abs(round(self.amount))).words() if self.field == LENGTH else number_text(self.amount)
-        return self.rows.clause(run).where(
-            f"{field_text(self.field)} is {COMPARISONS[self.comparison]}{amount}"
+        clause, amount = self.rows.clause(run), COMPARISONS[self.comparison] + amount
+        return (
+            clause.limited(f"lasting {amount}") if self.field == LENGTH else clause.having(self.field, amount)
         )
 
 
@@ -147,10 +152,8 @@ class Filled(Step):
 
     def clause(self, run: Run) -> Clause:
         if self.field == END:
-            return self.rows.clause(run).where("it has not ended" if self.negated else "it has ended")
-        return self.rows.clause(run).where(
-            f"{field_text(self.field)} is {'blank' if self.negated else 'given'}"
-        )
+            return self.rows.clause(run).limited("not yet ended" if self.negated else "already ended")
+        return self.rows.clause(run).having(self.field, "" if self.negated else "filled in")
 
 
 @dataclass(frozen=True)
@@ -168,4 +171,4 @@ class Flagged(Step):
         return selection.take(where((column.numbers.take(selection.rows) == 1) == self.value))
 
     def clause(self, run: Run) -> Clause:
-        return self.rows.clause(run).where(f"“{self.column}” is {'yes' if self.value else 'no'}")
+        return self.rows.clause(run).limited(f"{'not ' * (not self.value)}marked “{self.column.rstrip('?')}”")

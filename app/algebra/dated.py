@@ -11,7 +11,7 @@ from app.algebra.evidence import by_time
 from app.algebra.fields import END, START, TIME
 from app.algebra.lengths import united
 from app.algebra.matching import matching, rivals
-from app.algebra.phrasing import field_text, listed, period_text
+from app.algebra.phrasing import listed, period_text
 from app.algebra.program import Run, Step
 from app.algebra.selection import Selection, Stretch
 from app.algebra.spans import FAR, YEAR, Times
@@ -28,7 +28,7 @@ def timed(clause: Clause, field: str, limit: str) -> Clause:
     """Adds words such as "in 2010", said of `field`."""
     if field in (TIME, START, END):
         return clause.limited({TIME: "", START: "starting ", END: "ending "}[field] + limit)
-    return clause.where(f"{field_text(field)} is {limit}")
+    return clause.having(field, limit)
 
 
 @dataclass(frozen=True)
@@ -170,7 +170,8 @@ class Current(Step):
         return current.take(np.delete(np.arange(len(current)), ending[place[later]]))
 
     def clause(self, run: Run) -> Clause:
-        return self.rows.clause(run).limited("now")
+        clause = self.rows.clause(run)
+        return clause._replace(verb=clause.verb and clause.verb.now()).limited("now")
 
 
 @dataclass(frozen=True)

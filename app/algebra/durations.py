@@ -39,9 +39,7 @@ class Duration(Amount):
 
     def words(self, run: Run) -> str:
         clause = self.rows.clause(run)
-        text = (
-            f"for how long {clause.statement()}" if clause.is_triple else f"the time covered {clause.place()}"
-        )
+        text = f"how long {clause.statement()}" if clause.is_triple else clause.of("the total time")
         return text + in_units(self.unit)
 
 
@@ -79,5 +77,5 @@ class Spread(Statistic):
     def words(self, run: Run) -> str:
         if not run.rows(self.rows).is_time(self.field):
             return super().words(run) + in_units(self.unit)
-        place = self.rows.clause(run).place()
-        return f"the time from the first {noun(self.field)} to the last {place}{in_units(self.unit)}"
+        text = self.rows.clause(run).of(f"the time from the first {noun(self.field)} to the last")
+        return text + in_units(self.unit)

@@ -7,10 +7,10 @@ import numpy as np
 
 from app.algebra.anchors import without
 from app.algebra.arrays import NOTHING, Array, where
-from app.algebra.fields import OWN_TIME, Unit
+from app.algebra.fields import END, OWN_TIME, START, Unit
 from app.algebra.lengths import Length, likely, months_between
 from app.algebra.outcome import Single
-from app.algebra.phrasing import in_units, period_text
+from app.algebra.phrasing import field_text, in_units, period_text
 from app.algebra.program import Amount, Run
 from app.algebra.selection import Selection
 from app.algebra.spans import Times, known_part
@@ -93,11 +93,16 @@ class Gap(Amount):
         return "There are not two dates to compare."
 
     def words(self, run: Run) -> str:
-        first, second = (
-            side.words(run) if isinstance(side, ValuesOf) else period_text(side) if side else "now"
-            for side in (self.first, self.second)
-        )
+        first, second = (_side_text(run, side) for side in (self.first, self.second))
         return f"the time between {first} and {second}{in_units(self.unit)}"
+
+
+def _side_text(run: Run, side: ValuesOf | Period | None) -> str:
+    if not isinstance(side, ValuesOf):
+        return period_text(side) if side else "now"
+    if side.field in (START, END) and (clause := side.rows.clause(run)).is_triple:
+        return f"{field_text(side.field)} of {clause.occasion()}"
+    return side.words(run)
 
 
 def _side(run: Run, side: ValuesOf | Period | None) -> _Side:

@@ -1,5 +1,6 @@
 """What a whole table shows about how it is kept. Each is worked out once, since a table never changes."""
 
+from collections import Counter
 from collections.abc import Callable
 from functools import wraps
 from typing import Any, TypeVar, cast
@@ -8,9 +9,11 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from app.algebra.arrays import Array
+from app.algebra.phrasing import short_title
 from app.algebra.spans import SLACK, Times
+from app.algebra.verbs import are_imperatives
 from app.tables.facts import Facts
-from app.tables.table import Column, Table
+from app.tables.table import Column, Kind, Table
 from app.tables.time import DAY, FOREVER
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
@@ -74,6 +77,20 @@ def places_in_time(table: Table) -> Array:
     places = np.zeros(len(table.times), dtype=np.intp)
     places[rows] = np.arange(len(rows))
     return places
+
+
+@_remembered
+def has_imperatives(facts: Facts) -> bool:
+    return are_imperatives([t.name for t in facts.tables if t.relation_id and t.kind is Kind.EVENT])
+
+
+@_remembered
+def titles(facts: Facts) -> list[str]:
+    """What a sentence calls each table: nothing if it is the only one, else as little as tells it apart."""
+    short = [short_title(table.name) for table in facts.tables]
+    counts = Counter(short)
+    pairs = zip(short, facts.tables, strict=True)
+    return [title if counts[title] == 1 else table.name for title, table in pairs] if len(short) > 1 else [""]
 
 
 @_remembered

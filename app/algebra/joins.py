@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 
@@ -14,7 +15,7 @@ from app.algebra.clause import Clause
 from app.algebra.conditions import holding
 from app.algebra.evidence import cite
 from app.algebra.fields import COMPARE, Comparison
-from app.algebra.phrasing import COMPARISONS, field_text
+from app.algebra.phrasing import COMPARISONS
 from app.algebra.program import Rows, Run, Step, Values
 from app.algebra.selection import Evidence, Parts, Selection
 from app.algebra.spans import spanning, unbroken
@@ -64,8 +65,12 @@ class Among(Step):
         return selection
 
     def clause(self, run: Run) -> Clause:
-        values = f"one of ({self.values.words(run)}{', at the time' * self.concurrent})"
-        return self.rows.clause(run).naming(self.column, values, self.negated)
+        clause, values = self.rows.clause(run), self.values.words(run) + " at the time" * self.concurrent
+        values = re.sub(r"^who (was|is)\b", lambda be: "who were" if be[1] == "was" else "who are", values)
+        values = re.sub(r"^who\b", "those who", values)
+        if clause.end_of(self.column) is not None:
+            return clause.limited(f"{'leaving out' if self.negated else 'among'} {values}")
+        return clause.having(self.column, f"{'not ' * self.negated}matching {values}")
 
     def why_none_kept(self, run: Run) -> str | None:
         given = run.values(self.values)
@@ -152,11 +157,8 @@ class Like(Step):
         return selection.take(dated), starts[dated]
 
     def clause(self, run: Run) -> Clause:
-        link = {"=": "the same as ", "!=": "not the same as "}.get(
-            self.comparison, COMPARISONS[self.comparison]
-        )
-        anchor = self.anchor.clause(run).occasion()
-        return self.rows.clause(run).where(f"{field_text(self.field)} is {link}that of {anchor}")
+        link = {"=": "equal to ", "!=": "other than "}.get(self.comparison, COMPARISONS[self.comparison])
+        return self.rows.clause(run).having(self.field, link + self.anchor.clause(run).of("that"))
 
     def why_none_kept(self, run: Run) -> str | None:
         return None if len(run.rows(self.anchor)) else self.anchor.why_empty(run)
@@ -177,7 +179,8 @@ class Recurring(Step):
 
     def clause(self, run: Run) -> Clause:
         times = {1: "once", 2: "twice"}.get(self.times, f"{self.times} times")
-        clause = self.rows.clause(run)
+        often = {">": "more than ", "<": "fewer than "}.get(self.comparison, COMPARISONS[self.comparison])
+        clause, times = self.rows.clause(run), often + times
         if clause.end_of(self.column) is not None:
-            return clause.limited(COMPARISONS[self.comparison] + times)
-        return clause.where(f"{field_text(self.column)} comes {COMPARISONS[self.comparison]}{times}")
+            return clause.limited(times)
+        return clause.having(self.column, f"occurring {times}")

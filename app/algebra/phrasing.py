@@ -1,5 +1,6 @@
 """Labels, fields, numbers and dates, as nearly in English as they allow."""
 
+import calendar
 import re
 from collections.abc import Sequence
 from functools import lru_cache
@@ -7,13 +8,13 @@ from functools import lru_cache
 import numpy as np
 
 from app.algebra.fields import END, LENGTH, ROW, START, TIME
-from app.tables.time import NO_YEAR, ONGOING, Interval, Period, calendar_day
+from app.tables.time import NO_YEAR, ONGOING, Interval, Period
 
 COMPARISONS = {
     "=": "",
     "!=": "not ",
-    ">": "more than ",
-    "<": "less than ",
+    ">": "over ",
+    "<": "under ",
     ">=": "at least ",
     "<=": "at most ",
 }
@@ -24,12 +25,19 @@ _FIELDS = {
     LENGTH: "the length",
     ROW: "the place in the list",
 }
-_PREPOSITIONS = frozenset({"as", "at", "by", "for", "from", "in", "of", "on", "to", "with"})
+PREPOSITIONS = frozenset({"as", "at", "by", "for", "from", "in", "of", "on", "to", "with"})
 _SEPARATOR = re.compile(r"_|(?<=[a-z])(?=[A-Z][a-z])")
-_IRREGULAR_PAST = frozenset(
-    {"held", "won", "led", "ran", "wrote", "drove", "built", "bought", "sold", "made", "gave", "took", "met"}
-    | {"lost", "beat", "left", "flew", "taught", "sang", "had", "has", "was", "is"}
+_PASTS = (
+    "hold held, win won, lead led, run ran, write wrote, drive drove, build built, buy bought, sell sold, "
+    "make made, give gave, take took, meet met, lose lost, beat beat, leave left, fly flew, teach taught, "
+    "sing sang, have had"
 )
+_SURE_PASTS = frozenset({"has", "was", "is", *(pair.split()[1] for pair in _PASTS.split(", "))})
+IRREGULAR_PAST = dict(
+    pair.split()
+    for pair in f"{_PASTS}, bring brought, fight fought, break broke, pay paid, send sent".split(", ")
+)
+_EXPORTED = re.compile(r"(?i)\b(?:export(?:ed)?|\d{8}|\d{4}-\d\d-\d\d)\b|(?<! )-|_")
 
 
 @lru_cache(4096)
@@ -50,16 +58,40 @@ def as_verb(label: str) -> str | None:
     if len(words) == 2 and _is_past(last):
         return f"{last} the {first}"
     if first.endswith("s") and not first.endswith(("ss", "us")):
-        return text if last in _PREPOSITIONS or len(words) == 1 else None
-    return f"was {text}" if last in _PREPOSITIONS or "of" in words else None
+        return text if last in PREPOSITIONS or len(words) == 1 else None
+    return f"was {text}" if last in PREPOSITIONS or "of" in words else None
 
 
 def _is_past(word: str) -> bool:
-    return word.endswith("ed") or word in _IRREGULAR_PAST
+    return word.endswith("ed") or word in _SURE_PASTS
 
 
 def field_text(field: str) -> str:
-    return _FIELDS.get(field) or f"the {label_text(field)}"
+    is_odd = is_phrase(field) or label_text(field) in ("who", "what", "when", "where")
+    return _FIELDS.get(field) or (f"the “{label_text(field)}”" if is_odd else f"the {label_text(field)}")
+
+
+def is_phrase(header: str) -> bool:
+    """Whether it can stand before its value without "with": "assigned to", "joined"."""
+    *rest, last = label_text(header).lower().split() or [""]
+    return (
+        last in PREPOSITIONS
+        or last == "born"
+        or (not rest and _is_past(last) and not last.endswith(("eed", "bed")))
+    )
+
+
+def plural(text: str) -> str:
+    if not text[-1:].isalpha():
+        return f"values of {text}"
+    if text.endswith("s") and not text.endswith(("ss", "us")):
+        return text
+    return re.sub(r"(?<=[^aeiou])y$", "ie", text) + "e" * text.endswith(("s", "x", "ch", "sh")) + "s"
+
+
+def short_title(name: str) -> str:
+    """Without the marks of an export: "stock-list-2024-03-01" is "stock list"."""
+    return " ".join(_EXPORTED.sub(" ", name).split()) or name
 
 
 def noun(field: str) -> str:
@@ -74,10 +106,23 @@ def number_text(number: float) -> str:
 
 
 def period_text(period: Period) -> str:
-    text = period.iso().replace("/", " to ").replace("T", " ")
-    if calendar_day(period.first)[0] in (NO_YEAR, NO_YEAR + 1) and len(text) > 4:
-        return re.sub(r"\b\d{4}-", "--", text)
-    return text
+    """A day is in ISO 8601, unless its year is missing or has fewer than four digits."""
+    if not period.dated:
+        first, _, last = period.iso().partition("/")
+        return f"{_date_text(last)} or earlier" if first == ".." else f"{_date_text(first)} or later"
+    return " to ".join(map(_date_text, period.iso().split("/")))
+
+
+def _date_text(iso: str) -> str:
+    if not (match := re.fullmatch(r"(-?\d+)(?:-(\d\d)(?:-(\d\d))?)?(?:T(.{5})(?::00|(.{3})))?", iso)):
+        return "an unknown date"
+    year, month, day = (int(part or 0) for part in match.groups()[:3])
+    clock = f" {match[4]}{match[5] or ''}" if match[4] else ""
+    if year >= 1000 and day:
+        return iso[:10] + clock
+    era = f"{1 - year} BC" if year < 1 else f"AD {year}" if year < 1000 else str(year)
+    parts = (day, calendar.month_name[month], "" if month and year in (NO_YEAR, NO_YEAR + 1) else era)
+    return " ".join(str(part) for part in parts if part) + clock
 
 
 def span_text(interval: Interval) -> str:
@@ -92,6 +137,8 @@ def in_units(unit: str | None) -> str:
 
 
 def ordinal(number: int) -> str:
+    if 2 <= number <= 5:
+        return ("second", "third", "fourth", "fifth")[number - 2]
     suffix = "th" if number % 100 in (11, 12, 13) else {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
     return f"{number}{suffix}"
 
@@ -99,9 +146,9 @@ def ordinal(number: int) -> str:
 def rank_text(word: str, nth: int, limit: int) -> str:
     """Such as "2nd largest" or "3 longest"."""
     if limit > 1:
-        return (f"first {limit}" if word == "first" else f"{limit} {word}") + f" from the {ordinal(nth)}" * (
-            nth > 1
-        )
+        return (
+            f"{word} {limit}" if word in ("first", "last") else f"{limit} {word}"
+        ) + f" from the {ordinal(nth)}" * (nth > 1)
     return word if nth == 1 else ordinal(nth) if word == "first" else f"{ordinal(nth)} {word}"
 
 

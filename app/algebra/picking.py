@@ -7,7 +7,7 @@ import numpy as np
 
 from app.algebra.arrays import NOTHING, Array, ranked, where
 from app.algebra.cells import numbers_of
-from app.algebra.clause import Clause
+from app.algebra.clause import Clause, Rank
 from app.algebra.evidence import as_given
 from app.algebra.fields import END, LENGTH, OWN_TIME, ROW, START, TIME, Convention
 from app.algebra.lengths import NO_LENGTH
@@ -72,14 +72,15 @@ class Pick(Step):
         return selection.take(kept, order=as_given, is_ranked=True, cuts=(), undated=undated)
 
     def clause(self, run: Run) -> Clause:
-        field, clause = self.field, self.rows.clause(run)
+        field, is_measure = self.field, False
         if field in (LENGTH, ROW) or run.rows(self.rows).is_time(field):
             words = ("shortest", "longest") if field == LENGTH else ("first", "last")
-            ways = {TIME: "", LENGTH: "", START: " to start", END: " to end", ROW: " listed"}
-            way = ways.get(field, f" by {noun(field)}")
         else:
-            words, way = ("lowest", "highest"), f" {noun(field)}"
-        return clause.picking(f"the {rank_text(words[self.descending], self.nth, self.limit)}{way}")
+            words, is_measure = ("lowest", "highest"), True
+        ways = {TIME: "", LENGTH: "", START: "to start", END: "to end", ROW: "listed"}
+        way, measure = ("", noun(field)) if is_measure else (ways.get(field, f"by {noun(field)}"), "")
+        adjective = rank_text(words[self.descending], self.nth, self.limit)
+        return self.rows.clause(run).picking(Rank(adjective, way, measure, self.limit > 1))
 
     def why_none_kept(self, run: Run) -> str | None:
         selection = run.rows(self.rows)

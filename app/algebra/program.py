@@ -51,7 +51,7 @@ class Rows(Operator):
         clause = self.clause(run)
         if clause.is_triple:
             return f"There is no record that {clause.statement()}."
-        return f"There is no entry {clause.place()}."
+        return f"There is no {clause.occasion().removeprefix('the ')}."
 
 
 @dataclass(frozen=True)
@@ -143,4 +143,11 @@ class Run:
 
 def sentence(program: Question | Rows, run: Run) -> str:
     """The program as a person would put it, so that the user can see what was understood."""
-    return capitalised(program.clause(run).occasion() if isinstance(program, Rows) else program.words(run))
+    text = program.clause(run).occasion() if isinstance(program, Rows) else program.words(run)
+    said = [""]
+
+    def once(table: re.Match[str]) -> str:
+        said.append(table[0])
+        return table[0] * (said[-1] != said[-2])
+
+    return capitalised(re.sub(r" in “[^”]+”", once, text).replace(" now now", " now"))

@@ -198,19 +198,15 @@ class Relative(Step):
 
     def _clause(self, run: Run, ours: Clause, link: str) -> Clause:
         field = ROW if self.field == ROW else self.anchor_field
-        anchor = anchor_text(run, ours, self.anchor, field, by_name=self.when in ("before", "after"))
-        if self.field == ROW:
-            return ours.limited(f"listed {link} {anchor}")
-        return timed(ours, self.field, f"{link} {anchor}")
+        anchor = anchor_text(run, ours, self.anchor, field, link)
+        return ours.limited(f"listed {anchor}") if self.field == ROW else timed(ours, self.field, anchor)
 
     def why_empty(self, run: Run) -> str:
         return super().why_empty(run) if len(run.rows(self.anchor)) else self.anchor.why_empty(run)
 
     def why_none_kept(self, run: Run) -> str | None:
         selection, anchor = run.rows(self.rows), run.rows(self.anchor)
-        name = anchor_text(
-            run, self.rows.clause(run), self.anchor, ROW if self.field == ROW else TIME, by_name=True
-        )
+        name = anchor_text(run, self.rows.clause(run), self.anchor, ROW if self.field == ROW else TIME)
         if (
             self.field != ROW
             and (anchor.times[2] == FOREVER).all()

@@ -8,12 +8,12 @@ import numpy as np
 
 from app.algebra.arrays import Array, ranked, where
 from app.algebra.cells import Cells, numbers_of
-from app.algebra.conditions import Filled
+from app.algebra.conditions import AllRows, Filled
 from app.algebra.dated import Dated
 from app.algebra.fields import END, LENGTH, START, TIME, Unit
 from app.algebra.lengths import NO_LENGTH, Counted, with_both_ends
 from app.algebra.outcome import Listing
-from app.algebra.phrasing import capitalised, field_text, in_units, noun, rank_text, span_text
+from app.algebra.phrasing import capitalised, field_text, in_units, noun, plural, rank_text, span_text
 from app.algebra.picking import Pick
 from app.algebra.program import Rows, Run, Values
 from app.algebra.selection import Parts, Selection
@@ -29,7 +29,7 @@ def why_blank(run: Run, rows: Rows, field: str) -> str:
         return rows.why_empty(run)
     if field == LENGTH and not selection.source.has_spans:
         return NO_LENGTH
-    return f"{capitalised(field_text(field))} is not given {rows.clause(run).place()}."
+    return f"{capitalised(rows.clause(run).of(field_text(field)))} is not given."
 
 
 @dataclass(frozen=True)
@@ -85,7 +85,7 @@ class ValuesOf(Values):
             is_coarse = unit and run.rows(self.rows).is_time(self.field)
             return clause.asking(self.field) + (f", to the {unit}" if is_coarse else "")
         if self.field == LENGTH:
-            return f"for how {f'many {unit}s' if unit else 'long'} {clause.statement()}"
+            return f"how {f'many {unit}s' if unit else 'long'} {clause.statement()}"
         link = {TIME: "in " * bool(unit), START: "from ", END: "until "}[self.field]
         return f"{link}{f'which {unit}' if unit else 'when'} {clause.statement()}"
 
@@ -114,6 +114,11 @@ class Combined(Values):
         return listing
 
     def words(self, run: Run) -> str:
+        left, right = self.left, self.right
+        if self.how == "difference" and isinstance(left, ValuesOf) and isinstance(right, ValuesOf):
+            clause = right.rows.clause(run)
+            if left.field == right.field and left.rows == AllRows(clause.table.name) and not clause.is_triple:
+                return clause.of(f"all {plural(noun(left.field))} except those")
         link = {"union": "together with", "intersection": "if also", "difference": "except"}[self.how]
         return f"{self.left.words(run)}, {link} {self.right.words(run)}"
 
@@ -161,19 +166,18 @@ class TopGroup(Values):
         return why_blank(run, self.rows, self.measure or self.field)
 
     def words(self, run: Run) -> str:
-        if self.measure is None:
-            words, what = ("least often", "most often"), ""
-        elif self.measure == LENGTH:
-            words, what = ("shortest", "longest"), " in all"
-        else:
-            words, what = ("lowest", "highest"), f" total {noun(self.measure)}"
-        clause, rank = self.rows.clause(run), rank_text(words[self.descending], self.nth, self.limit)
-        asked = (
-            f"the year {clause.place()}"
-            if run.rows(self.rows).is_time(self.field)
-            else clause.asking(self.field)
-        )
-        return f"{asked}: the {rank}{what}"
+        clause, measure = self.rows.clause(run), self.measure
+        if clause.end_of(self.field) is not None and measure in (None, LENGTH):
+            words = ("least often", "most often") if measure is None else ("shortest", "longest")
+            rank = rank_text(words[self.descending], self.nth, 1) + " in all" * bool(measure)
+            return clause.asking(self.field, adverb=f" the {rank}") + f" (the top {self.limit})" * (
+                self.limit > 1
+            )
+        words = ("fewest", "most") if measure is None else ("lowest", "highest")
+        what = "entries" if measure is None else f"total {noun(measure)}"
+        thing = "year" if run.rows(self.rows).is_time(self.field) else noun(self.field)
+        things = f"{self.limit} {plural(thing)}" if self.limit > 1 else thing
+        return clause.of(f"the {things} with the {rank_text(words[self.descending], self.nth, 1)} {what}")
 
 
 @dataclass(frozen=True)
@@ -217,4 +221,4 @@ class Vacancies(Values):
         clause = self.rows.clause(run)
         if clause.is_triple and not clause.subject:
             return f"when {clause._replace(subject='no one').statement()}"
-        return f"the gaps between the {'times' if clause.is_triple else 'entries'} {clause.place()}"
+        return clause.of(f"the gaps between the {'times' if clause.is_triple else 'entries'}")

@@ -330,7 +330,7 @@ def test_evidence_is_bounded():
         ),
         (
             ValuesOf(Pick(dated(CHAIRS, "before", "2010", field=END), END, True, 2), "subject"),
-            "Who held Chair ending before 2010 (the 2nd last to end)",
+            "Who held Chair ending before 2010 (the second last to end)",
         ),
         (ValuesOf(signed("Deed"), TIME, "year"), "In which year Cy signed Deed"),
         (
@@ -340,8 +340,8 @@ def test_evidence_is_bounded():
             ),
             "Who held Scribe just after Fay (2004 to 2008)",
         ),
-        (Exists(Current(held("Di"))), "Whether Di held Chair now"),
-        (ValuesOf(m.terms("Ann", "spouse", None), "object"), "Who or what was the spouse of Ann"),
+        (Exists(Current(held("Di"))), "Whether Di holds Chair now"),
+        (ValuesOf(m.terms("Ann", "spouse", None), "object"), "The spouse of Ann"),
         (Count(ValuesOf(m.terms(None, "member of", "Blues"), "subject")), "How many were member of Blues"),
     ],
 )

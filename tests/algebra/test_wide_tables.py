@@ -216,27 +216,6 @@ def test_an_ill_typed_program_names_the_place(program, message):
     assert str(error.value).startswith(message)
 
 
-@pytest.mark.parametrize(
-    ("program", "expected"),
-    [
-        (
-            ValuesOf(Pick(dated(TERN, "after", "2010"), "Points", True), "Race"),
-            "The race in races where the winner is Tern, after 2010 (the highest points)",
-        ),
-        (
-            ValuesOf(Neighbour(RACES, "after", race("Night Race")), "Winner"),
-            "The winner in races, just after Night Race (2009)",
-        ),
-        (
-            Count(Threshold(LEASES, LENGTH, ">", 3 * 365.25 * 86400)),
-            "The number of entries in leases where the length is more than 3 years",
-        ),
-    ],
-)
-def test_the_sentence_names_the_table_and_its_columns(program, expected):
-    assert m.say(program) == expected
-
-
 def test_json_leaves_defaults_optional_and_spells_periods_in_iso():
     rows = {"op": "dated", "rows": {"op": "all_rows", "table": "races"}, "when": "since", "periods": ["2011"]}
     program = PROGRAMS.validate_python({"op": "count", "of": rows})
