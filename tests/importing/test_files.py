@@ -29,7 +29,7 @@ from tests.importing.views import FACTS, HEADER, PLAIN, cells, intervals, triple
         PLAIN.replace("2001-03-04", "04/03/2001").replace("2009-06-15", "15/06/2009"),
         PLAIN.replace("2001-03-04", "3/4/2001").replace("2009-06-15", "6/15/2009"),
         PLAIN.replace("2001-03-04", "36954").replace(",\n", ",Present\n"),
-        *(PLAIN.encode(encoding) for encoding in ("utf-8-sig", "utf-16")),
+        *(PLAIN.encode(encoding) for encoding in ("utf-8-sig", "utf-16", "cp1252")),
         gzip.compress(PLAIN.encode(), mtime=0),
     ],
 )

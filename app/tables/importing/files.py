@@ -28,7 +28,7 @@ _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 # Without Windows-1250, for which the detector takes short files of Western names.
 _ENCODINGS = [
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1252", "cp1251", "mac_roman", "cp932", "gb18030", "cp949"),
+    *("cp1252", "cp1251", "cp1258", "mac_roman", "cp932", "gb18030", "cp949"),
 ]
 
 
