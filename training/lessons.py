@@ -37,6 +37,7 @@ class Lesson:
     as_of: int  # a second
     label: Label | None = None
     answers: Sequence[str] | None = None
+    choices: dict[str, str] = field(default_factory=dict)  # that are known beside the answers
     unread: tuple[int, int] | None = None  # the characters that leave it without a reading, if known
     entity_ids: Sequence[str] = ()  # of the mentions, where they are given
     source: str = ""  # the data set or the wording, for reports

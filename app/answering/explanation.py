@@ -11,7 +11,7 @@ from app.answering.verdict import Verdict
 from app.embeddings.estimate import Estimate
 from app.language.mentions import Mention
 from app.tables.describing import describe_fact, iso
-from app.tables.facts import LINKS_PER_TABLE, Facts, Row, link_of
+from app.tables.facts import LINKS_PER_TABLE, Facts, Row
 from app.tables.table import BLANK, Ints
 from app.tables.time import START_FIRST, Period
 
@@ -75,12 +75,8 @@ def _beside(verdict: Verdict, around: dict[int, Ints]) -> list[Row]:
     if reading is None:
         return [Row(table, row) for table, rows in around.items() for row in rows[:_MOST_BARS].tolist()]
     number = reading.sketch.table
-    table, fields = scene.facts.tables[number], scene.catalogue.profiles[number].fields
-    named = [
-        scene.neighbourhood.rows(verdict.entities_of(use), link_of(number, fields[use.field].column or 0))
-        for use in reading.sketch.uses
-        if use.role == "is"
-    ]
+    table = scene.facts.tables[number]
+    named = [scene.rows_of(use, verdict.entities_of(use)) for use in reading.sketch.uses if use.role == "is"]
     rows = max(named, key=len, default=table.rows)
     if len(chosen := verdict.run.rows(reading.assembled.candidates).rows):
         starts = table.times[:, START_FIRST]

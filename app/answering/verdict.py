@@ -9,7 +9,6 @@ from app.parsing.readings import Reading, Rival, answer_key, no_reading, rivals_
 from app.parsing.scene import Scene
 from app.parsing.scores import Scores
 from app.parsing.sketch import Use
-from app.tables.facts import link_of
 
 _MOST_NAMESAKES = 60
 _DOMINANCE = 10  # times as many rows as all its namesakes together
@@ -51,8 +50,7 @@ def _told_apart(verdict: Verdict, use: Use) -> Verdict:
     """A shared name means the one entity that the rest of the question leaves, or that has far more rows."""
     scene, run, reading = verdict.scene, verdict.run, verdict.reading
     assert reading is not None
-    link = link_of(use.table, scene.catalogue.profiles[use.table].fields[use.field].column or 0)
-    rows = {entity: len(scene.neighbourhood.rows([entity], link)) for entity in verdict.entities_of(use)}
+    rows = {entity: len(scene.rows_of(use, [entity])) for entity in verdict.entities_of(use)}
     present = sorted(filter(rows.get, rows), key=lambda entity: -rows[entity])
     if len(present) > _MOST_NAMESAKES:
         return verdict._replace(ambiguity=Ambiguity(use, present))

@@ -1,5 +1,6 @@
 """What single words mean, as fixed vectors, so that a table's headers need no pass through the encoder."""
 
+import re
 from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
@@ -16,7 +17,8 @@ Floats = NDArray[np.float32]
 
 WIDTH = 192
 FILE = "lexicon.safetensors"
-_SHORTEST_PART = 3
+_PREFIX = re.compile(r"^(?:re|un|pre|non)(?=[a-z]{4})")
+_SHORTEST_PART, _LONGEST_SHORT, _COMMON = 3, 6, 3000
 
 
 class Lexicon:
@@ -41,6 +43,16 @@ class Lexicon:
         """Whether it is a real word, which a typo is not."""
         return word in self.ranks or word.removesuffix("s") in self.ranks
 
+    def is_common(self, word: str) -> bool:
+        return self.ranks.get(word, _COMMON) < _COMMON
+
+    def is_short_for(self, short: str, word: str) -> bool:
+        """Whether it may be, as "mgr" is for manager."""
+        if not 1 < len(short) < min(len(word) - 1, _LONGEST_SHORT) or short[0] != word[0]:
+            return False
+        letters = iter(word)
+        return not self.is_common(short) and all(letter in letters for letter in short)
+
     def mean(self, words: Iterable[str]) -> Floats:
         return _unit(sum(map(self.vector, words), np.zeros(WIDTH, np.float32)))
 
@@ -49,6 +61,8 @@ class Lexicon:
         for form in (word, word.removesuffix("s"), stem(word), stem(word) + "e"):
             if form in self.ranks:
                 return _unit(self._codes[self.ranks[form]].astype(np.float32))
+        if (root := _PREFIX.sub("", word)) != word:
+            return self.vector(root)
         for cut in range(min(len(word), 16) - 1, _SHORTEST_PART, -1):
             if word[:cut] in self.ranks:  # "head" and "count"
                 return self.mean([word[:cut], *[word[cut:]] * (_SHORTEST_PART < len(word) - cut < 16)])
@@ -58,6 +72,8 @@ class Lexicon:
         """The commonest real word that is one slip away, if `word` is none itself."""
         if len(word) < 5 or not word.isalpha() or word in self or stem(word) in self.ranks:
             return word
+        if (root := _PREFIX.sub("", word)) in self or stem(root) in self.ranks:
+            return word  # "rehired" is not "retired"
         return min(self._speller.near(word), key=self.ranks.__getitem__, default=word)
 
 

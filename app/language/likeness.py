@@ -13,7 +13,7 @@ from app.language.tokens import Word
 from app.language.words import GRAMMAR, words
 from app.tables.table import BLANK, Type
 
-_LEAST_LIKENESS = 0.45
+_LEAST_LIKENESS, _LEAST_FOR_A_KIND, _RIVAL_KIND = 0.45, 0.3, 0.8
 _FEW_VALUES, _FEW_LETTERS, _MOST_VALUES = 16, 6, 400
 _MOST_HEADS, _LONGEST_HEAD = 600, 4
 _SAMPLE = 500
@@ -25,7 +25,7 @@ class Likeness:
         self._linker, self._lexicon = linker, linker.lexicon
         facts = linker.index.facts
         kinds: dict[str, set[int]] = defaultdict(set)
-        self._by_letter: dict[str, set[int]] = defaultdict(set)
+        self._by_letter: dict[str, dict[str, set[int]]] = defaultdict(lambda: defaultdict(set))
         for table in facts.tables:
             for column in table.columns if table.relation_id is None else ():
                 if column.type is Type.NAME:
@@ -37,9 +37,11 @@ class Likeness:
                     openings = {name[0] for name in names.values()}
                     for entity, name in names.items():
                         if len(name[0]) == 1 and name[0].isalpha() and len(openings) <= _FEW_LETTERS:
-                            self._by_letter[name[0]].add(entity)
-                        elif len(openings) <= min(_FEW_VALUES, len(cells) * 0.7):
+                            self._by_letter[name[0]][name[0]].add(entity)
+                        elif len(openings) <= min(_FEW_VALUES, len(cells) * 0.8):
                             kinds[" ".join(filter(str.isalpha, name[:3]))].add(entity)
+                            if len(name) == 1 and name[0].isalpha() and facts.labels[entity].isupper():
+                                self._by_letter[name[0][0]][name[0]].add(entity)
         self._kinds = [tuple(sorted(entities)) for entities in kinds.values()][:_MOST_VALUES]
         self._vectors = np.array([self._lexicon.mean(text.split()) for text in kinds][:_MOST_VALUES]).reshape(
             -1, WIDTH
@@ -47,20 +49,22 @@ class Likeness:
         self._heads = lru_cache(500)(self._read_heads)
 
     def kinds(self, question: Sequence[Word], vectors: Floats) -> Iterator[tuple[Span, Candidate]]:
-        """Words that are like a value of a column with few values, or that begin with its letter."""
+        """Words that are like a value of a column with few values, or that its code is short for."""
+        if not self._kinds and not self._by_letter:
+            return
         cosines = vectors @ self._vectors.T
         for place, word in enumerate(question):
             if len(word.key) < 3 or word.text in GRAMMAR or word.is_capital:
                 continue
-            if self._kinds and (likeness := float(cosines[place].max())) > _LEAST_LIKENESS:
-                entities = self._kinds[cosines[place].argmax()]
-                yield (
-                    (place, place + 1),
-                    Candidate(entities, Fit(likeness=min(likeness, 0.99)), len(entities) > 1),
-                )
-            if lettered := self._by_letter.get(word.key[0]):
-                fit = Fit(likeness=0.0, is_abbreviated=True)
-                yield (place, place + 1), Candidate(tuple(sorted(lettered)), fit, len(lettered) > 1)
+            least = max(_LEAST_FOR_A_KIND, _RIVAL_KIND * cosines[place].max(initial=0))
+            for kind in (-cosines[place]).argsort()[:2].tolist():
+                if (likeness := min(cosines.item(place, kind), 0.99)) > least:
+                    entities = self._kinds[kind]
+                    yield (place, place + 1), Candidate(entities, Fit(likeness=likeness), len(entities) > 1)
+            for code, coded in self._by_letter.get(word.key[0], {}).items():
+                if len(code) == 1 or self._lexicon.is_short_for(code, word.key):
+                    fit = Fit(likeness=0.0, is_abbreviated=True)
+                    yield (place, place + 1), Candidate(tuple(sorted(coded)), fit, len(coded) > 1)
 
     def described(
         self, question: Sequence[Word], span: Span, match: Match

@@ -17,7 +17,6 @@ Span = tuple[int, int]  # from one word up to, but not including, another
 _MAX_WORDS = 24
 _MOST_FITTED, _MOST_BESIDE_WHOLE, _LARGEST_CLASS = 80, 40, 600
 _MOST_GROUPS = 3
-_COMMON_WORDS = 3000
 _MANY_NAMES = 2000  # among which nearly any word is part of some name
 
 
@@ -99,11 +98,11 @@ class Linker:
             word.is_capital or (word.key and word.key not in self.lexicon) for word in words
         ):
             return False
-        return (
-            not fit.has_head
-            if is_cased or not fit.is_as_written
-            else not fit.has_end_of_head and fit.share < 0.5
-        )
+        if fit.has_head or sum(bool(word.key) for word in words) > 1:
+            return False
+        if fit.share >= 0.5:
+            return not fit.is_as_written and self.lexicon.is_common(words[0].key)
+        return is_cased or not (fit.is_as_written and fit.has_end_of_head)
 
     def _spelled(self, words: Sequence[Word]) -> Iterator[tuple[Span, list[int]]]:
         """The spans that spell a whole name, however either is spaced or punctuated."""
@@ -126,7 +125,7 @@ class Linker:
         index, key, nothing = self.index, word.key, frozenset[str]()
         forms, corrected, abbreviated = frozenset(index.by_stem.get(stems[0], ())), nothing, nothing
         rules, is_real = self.variants.at(stems), key in self.lexicon
-        is_marked = word.is_capital or self.lexicon.ranks.get(key, _COMMON_WORDS) >= _COMMON_WORDS
+        is_marked = word.is_capital or not self.lexicon.is_common(key)
         if key.isalpha() and key not in index.by_word and key not in GRAMMAR:
             if len(key) > 3 and not is_real and not rules:  # a real word is never a typo: Iran is not Iraq
                 corrected = frozenset(index.speller.near(key, 1 + (len(key) > 9))) - forms

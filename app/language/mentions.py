@@ -82,8 +82,9 @@ class MentionFinder:
         vectors = np.stack([lexicon.vector(word.key) for word in words])
         whole = [span for span, found in names.items() if found[0].fit.is_whole]
         alike = [pair for pair in self.likeness.kinds(words, vectors) if not _within(pair[0], whole)]
-        for span in whole:
-            if span in matches and not _within(span, [other for other in whole if other != span]):
+        proper = [span for span in names if span in whole or all(w.is_capital for w in words[slice(*span)])]
+        for span in proper:
+            if span in matches and not _within(span, [other for other in proper if other != span]):
                 alike += self.likeness.described(words, span, matches[span])
         for span, candidate in alike:
             if all(candidate.entities != other.entities for other in names.get(span, ())):

@@ -1,12 +1,15 @@
 """Puts a sketch's parts together into a program of the algebra."""
 
+from functools import reduce
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from app import algebra as a
 from app.algebra import END, LENGTH, ROW, START, TIME, Program, Rows
 from app.parsing.conditions import OF_INTERVAL, Clause, Misfit, Namesakes, periods_of
 from app.parsing.scene import Scene
-from app.parsing.sketch import IN_TIME, OPERANDS, Sketch
+from app.parsing.sketch import IN_TIME, OPERANDS, Sketch, Use
 from app.tables.table import Kind
 
 _IN_LIST: dict[str, Any] = {"below": "after", "above": "before", "all_below": "after", "all_above": "before"}
@@ -151,6 +154,8 @@ class _Assembly:
             own = {use.field for use in uses}
             shared = ("is",) if relation in IN_TIME else ("is", "in")
             uses += [use for use in self.main.uses if use.role in shared and use.field not in own]
+        elif uses[0].table != self.sketch.table:
+            uses += self._also_of(uses)
         clause = Clause(self.scene, uses[0].table, uses, self.namesakes)
         table, rows = clause.profile.table, clause.by_cells(is_peer and self.choices["mutual"] == "yes")
         if (relation in IN_TIME and not is_peer) or self._is_about_tenures():
@@ -175,6 +180,17 @@ class _Assembly:
             )
             return a.Senior(rows, seat) if seat and is_seat else rows
         return a.Hull(rows) if occasion == "span" else rows
+
+    def _also_of(self, anchors: list[Use]) -> list[Use]:
+        """A name that the anchor's rows have too narrows them: "who chaired Acme while *it* ran the line"."""
+        scene, table = self.scene, anchors[0].table
+        free = set(range(len(scene.catalogue.profiles[table].fields))) - {use.field for use in anchors}
+        others = [
+            use._replace(table=table, field=f) for use in self.main.uses if use.role == "is" for f in free
+        ]
+        others = [use for use in others if scene.rows_with(use.option, table, use.field)[0]]
+        named = [scene.rows_of(use) for use in anchors if use.role == "anchor" and others]
+        return [use for use in others if named and len(reduce(np.intersect1d, named, scene.rows_of(use)))][:1]
 
     def _anchor_field(self, own: str) -> str:
         """A peer is set against the same further date as the rows are."""

@@ -2,17 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
 from app.language.lexicon import WIDTH, Floats, Lexicon
+from app.language.names import initials_of
 from app.language.tokens import Word
-from app.language.words import GRAMMAR, content_words, stem
+from app.language.words import GRAMMAR, content_words, stem, words
 from app.parsing.fields import Profile, profile_of
 from app.tables.facts import Facts, link_of
 from app.tables.table import Ints, Type
 
+LIKENESSES = 4  # of two words: the cosine, one stem, one opening, and whether one may be short for the other
 _OPENING = 4  # letters that "attendance" shares with "attend"; a shorter header word may be all of them
 
 
@@ -25,6 +28,9 @@ class Shelves(NamedTuple):
 
     def best(self, values: Floats) -> Floats:
         return np.maximum.reduceat(values[self.words], self.starts)
+
+    def worst(self, values: Floats) -> Floats:
+        return np.minimum.reduceat(values[self.words], self.starts)
 
     def mean(self, values: Floats) -> Floats:
         return np.add.reduceat(values[self.words] * self.shares[:, None], self.starts)
@@ -47,37 +53,51 @@ class Catalogue:
         self.fields = [self._shelved(field.words for field in profile.fields) for profile in self.profiles]
         self._vectors = np.stack([lexicon.vector(word) for word in self._places])
         self._by_stem: dict[str, list[int]] = defaultdict(list)
-        self._by_opening: dict[str, list[int]] = defaultdict(list)
+        self._by_letter: dict[str, list[str]] = defaultdict(list)
+        self._by_initials: dict[str, list[int]] = defaultdict(list)
         for word, place in self._places.items():
             self._by_stem[stem(word)].append(place)
-            self._by_opening[word[:_OPENING]].append(place)
-        self.name_vectors = np.stack([profile.name_vectors for profile in self.profiles])
+            self._by_letter[word[:1]].append(word)
+        self._short = {w: at for w, at in self._places.items() if 1 < len(w) < 4 and not lexicon.is_common(w)}
+        self.lexicon, self._likeness = lexicon, lru_cache(2000)(self._likeness_of)
+        self.name_vectors = np.stack([profile.name_vector for profile in self.profiles])
         self.traits = np.stack([profile.traits for profile in self.profiles])
         self.topic = {stem(word) for table in facts.tables for word in content_words(table.about[:1000])}
         self.types = np.zeros((len(self._places), 2), np.float32)  # whether a word heads numbers, or times
         for field in (
             field for profile in self.profiles for field in profile.fields if field.column is not None
         ):
+            if len(header := words(field.name[:60])) > 1:
+                self._by_initials[initials_of(header)] += [self._places[word] for word in field.words]
             if field.type in (Type.NUMBER, Type.TIME):
                 self.types[[self._places[word] for word in field.words], int(field.type is Type.TIME)] = 1
         self._lay_out_links()
 
-    def likeness(self, words: Sequence[Word], vectors: Floats) -> Floats:
-        """(vocabulary, words, 3): the cosine, and whether they have one stem, and one opening."""
-        like = np.zeros((len(self._places), len(words), 3), np.float32)
-        like[:, :, 0] = self._vectors @ vectors.T
-        for at, word in enumerate(words):
-            if word.key and word.text not in GRAMMAR:
-                for place in self._by_stem.get(stem(word.key), ()):
-                    like[place, at] = 1
-                for length in range(2, min(len(word.key), _OPENING) + 1):
-                    for place in self._by_opening.get(word.key[:length], ()):
-                        like[place, at, 2] = 1
+    def likeness(self, asked: Sequence[Word]) -> Floats:
+        """(vocabulary, words, LIKENESSES)"""
+        like = np.stack([self._likeness(word.key, word.text in GRAMMAR) for word in asked], axis=1)
+        initials = "".join([word.text[0] for word in asked])
+        for short, place in self._short.items():
+            if (at := initials.find(short)) >= 0:
+                like[place, at : at + len(short), 3] = 1
+        return like
+
+    def _likeness_of(self, key: str, is_grammar: bool) -> Floats:
+        lexicon, like = self.lexicon, np.zeros((len(self._places), LIKENESSES), np.float32)
+        like[:, 0] = self._vectors @ lexicon.vector(key)
+        if key and not is_grammar:
+            like[self._by_stem.get(stem(key), []), :3] = 1
+            like[self._by_initials.get(key, []), 3] = not lexicon.is_common(key)
+            for word in self._by_letter.get(key[0], ()):
+                place, single = self._places[word], key.removesuffix("s")
+                like[place, 2] += len(word) > 1 and not like[place, 2] and key.startswith(word[:_OPENING])
+                if lexicon.is_short_for(single, word) or lexicon.is_short_for(word, key):
+                    like[place, 3] = 1
         return like
 
     def _shelved(self, lists: Iterable[list[str]]) -> Shelves:
         places = [
-            [self._places.setdefault(word, len(self._places)) for word in words or [""]] for words in lists
+            [self._places.setdefault(word, len(self._places)) for word in each or [""]] for each in lists
         ]
         sizes = np.array([len(each) for each in places])
         flat = np.array([place for each in places for place in each], np.int32)

@@ -9,20 +9,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from app.algebra import END, LENGTH, ROW, START, TIME
-from app.algebra.phrasing import as_verb, label_text
 from app.language.lexicon import Floats, Lexicon
 from app.language.numbers import NumberMention
-from app.language.words import GRAMMAR, words
+from app.language.words import GRAMMAR, stem, words
 from app.parsing.choices import FIELD_ROWS
 from app.tables.facts import Facts
 from app.tables.table import BLANK, Column, Ints, Kind, Longs, Table, Type
 from app.tables.time import DAY, END_FIRST, END_LAST, FOREVER, START_FIRST, START_LAST
 
-TABLE_TRAITS, FIELD_TRAITS = 12, 35
-SIDE_TRAITS = 6  # the last of a field's
+TABLE_TRAITS, FIELD_TRAITS, GRAMMAR_TRAITS = 12, 35, 12
 SUBJECT_TRAIT = len(Type) + 5  # whether it is a triple's subject; the next says whether it is the object
 _SAMPLE, _NAMES_READ, _MAX_WORDS = 400, 12, 12
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
+_LETTERS_OF_AN_ID = re.compile(r"^[a-z]{2,}(?=\d)")
 _OF_ROW = {TIME: "date", START: "start", END: "end", LENGTH: "duration", ROW: ""}
 _SCALES = dict.fromkeys(("thousands", "000s", "k"), 1e3) | dict.fromkeys(("million", "millions", "m"), 1e6)
 _SCALES |= dict.fromkeys(("billion", "billions", "bn"), 1e9)
@@ -54,7 +53,8 @@ class Profile:
     table: Table
     fields: list[Field]
     name_words: list[str]
-    name_vectors: Floats  # (2, width): the name's meaning, and its last word, which may turn it round
+    name_vector: Floats
+    grammar: Floats  # (GRAMMAR_TRAITS + 3 widths,): what shows which way a relation runs
     traits: Floats  # (TABLE_TRAITS,)
     field_vectors: Floats  # (fields, 2, width): of the header, and of a few values
     field_traits: Floats  # (fields, FIELD_TRAITS)
@@ -77,10 +77,9 @@ def profile_of(table: Table, facts: Facts, lexicon: Lexicon) -> Profile:
     own = [TIME] * table.is_dated + [START, END, LENGTH] * table.has_spans + [ROW]
     described += [_of_row(table, name, times, lexicon) for name in own]
     fields = [field for field, _, _ in described]
-    last_word = lexicon.mean(words(table.name)[-1:])
     traits = [table.kind is Kind.STATE, table.has_spans, table.is_dated, table.is_change_log]
     traits += [table.relation_id is not None, len(facts.tables) == 1, (times[:, END_FIRST] == FOREVER).any()]
-    numbers = [np.log10(len(table.rows) + 1) / 3, _apart(np.zeros(len(rows)), times)]
+    numbers = [min(np.log10(len(table.rows) + 1) / 3, 0.6), _apart(np.zeros(len(rows)), times)]
     numbers += [
         _apart(table.columns[min(1, len(table.columns) - 1)].cells[rows], times),
         *_trend(times[:, 0]),
@@ -89,16 +88,11 @@ def profile_of(table: Table, facts: Facts, lexicon: Lexicon) -> Profile:
         table,
         fields,
         name_words,
-        np.stack([lexicon.mean(name_words), last_word]),
+        lexicon.mean(name_words),
+        _grammar_of(table, lexicon),
         np.array([*traits, *numbers], np.float32),
         np.array([[lexicon.mean(field.words), values] for field, values, _ in described], np.float32),
-        np.array(
-            [
-                [*_sort_of(table, field), *traits, *_side_of(table, field, lexicon)]
-                for field, _, traits in described
-            ],
-            np.float32,
-        ),
+        np.array([[*_sort_of(table, field), *traits] for field, _, traits in described], np.float32),
         np.array([[_suits(field, needs) for field in fields] for needs in FIELD_ROWS.values()]),
     )
 
@@ -120,6 +114,8 @@ def _of_column(
         word for name in names for word in sorted(set(name)) if word.isalpha() and word not in GRAMMAR
     )
     shared = [word for word, count in counts.most_common(2) if count > max(2, len(names) / 2)]
+    prefixes = Counter(found[0] for name in names if name and (found := _LETTERS_OF_AN_ID.match(name[0])))
+    shared += [prefix for prefix, count in prefixes.most_common(3) if count > len(names) / 4]
     is_end = table.relation_id is not None and place < 2
     header = name_words if is_end else header_words(column.name, *column.synonyms)
     numbers = None if column.numbers is None else column.numbers[rows]
@@ -137,6 +133,12 @@ def _of_column(
         sum(any(map(str.isdigit, text)) for text in texts) / max(len(texts), 1),
         _apart(cells, table.times[rows]) if column.holds_entities else 0,
         column.unit is not None,
+        min(sum(map(len, names)) / max(len(names), 1) / 4, 2),
+        sum(text.istitle() for text in texts) / max(len(texts), 1),
+        sum("://" in text or "@" in text for text in texts) / max(len(texts), 1),
+        min(np.log2(len(distinct) + 1) / 4, 1.2),
+        min(len(header), 4) / 4 * (not is_end),
+        not is_end and not {*map(stem, header + shared)}.isdisjoint(map(stem, name_words)),
     ]
     values = lexicon.mean([*counts, *words(column.unit or "")])
     return (
@@ -168,7 +170,7 @@ def _of_row(table: Table, name: str, times: Longs, lexicon: Lexicon) -> _Describ
         lengths = np.where(abs(times).max(1) < FOREVER, times[:, END_FIRST] - times[:, START_FIRST], np.nan)
     type_ = Type.NUMBER if own is None else Type.TIME
     field = Field(name, None, type_, header, _sorted(lengths), _bounds(own), bool(start and start.yearless))
-    return field._replace(periods=_periods(own)), lexicon.mean([]), [0.0] * 8 + _order(lengths, own)
+    return field._replace(periods=_periods(own)), lexicon.mean([]), [0.0] * 14 + _order(lengths, own)
 
 
 def _sort_of(table: Table, field: Field) -> list[bool]:
@@ -183,17 +185,18 @@ def _sort_of(table: Table, field: Field) -> list[bool]:
     ]
 
 
-def _side_of(table: Table, field: Field, lexicon: Lexicon) -> list[int]:
-    """The grammar of a relation's name, which says which way it runs: positive at its subject."""
-    side = {0: 1, 1: -1, None: 0}.get(field.column, 0) if table.relation_id is not None else 0
-    first, last = (name := label_text(table.name).lower().split() or [""])[0], name[-1]
-    is_verb = as_verb(table.name) is not None
-    may_be_verb = any(stem + "ing" in lexicon for stem in (first, first[:-1], first + first[-1:]))
-    is_doer = last.endswith(("er", "or", "ist", "ant", "ent", "ers", "ors"))
-    is_phrase = may_be_verb and (len(name) > 2 or not GRAMMAR.isdisjoint(name))
-    return [
-        side * trait for trait in (last == "by", last in GRAMMAR, is_verb, may_be_verb, is_doer, is_phrase)
+def _grammar_of(table: Table, lexicon: Lexicon) -> Floats:
+    name = words(_CAMEL.sub(" ", table.name[:300])) or [""]
+    first, last = name[0], name[-1]
+    traits = [
+        *(last == "by", last == "of", last in GRAMMAR, first in ("is", "was"), first in ("has", "had")),
+        *(first.endswith("ed"), last.endswith("ed"), first.endswith("s"), len(name) == 1),
+        any(root + "ing" in lexicon for root in (first, first[:-1], first + first[-1:])),
+        last.endswith(("er", "or", "ist", "ant", "ent", "ers", "ors")),
+        not GRAMMAR.isdisjoint(name[1:-1]),
     ]
+    vectors = (lexicon.mean(name), lexicon.vector(first), lexicon.vector(last))
+    return np.concatenate([traits, *vectors], dtype=np.float32) * (table.relation_id is not None)
 
 
 def _suits(field: Field, needs: str) -> bool:

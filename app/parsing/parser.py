@@ -11,12 +11,17 @@ from app.language.mentions import MentionFinder
 from app.language.names import NameIndex
 from app.language.variants import Variants
 from app.parsing.catalogue import Catalogue
+from app.parsing.choices import CLAUSE_OF
 from app.parsing.runtime import Runtime
 from app.parsing.scene import Scene
-from app.parsing.scores import Scores, likeliest_tables
+from app.parsing.scores import CHOICE_PLACES, CLAUSE_PLACES, ROLE_PLACES, Scores, likeliest_tables
 from app.tables.facts import Facts
 
 MOST_TABLES, TABLE_REACH = 4, 6.0
+_ROLES_OF = {
+    clause: [ROLE_PLACES[role] for role in CLAUSE_OF if CLAUSE_OF[role] == clause]
+    for clause in ("anchor", "filter")
+}
 
 read_lexicon = lru_cache(1)(Lexicon.read)
 _variants = lru_cache(2)(Variants)
@@ -48,14 +53,34 @@ def score_parts(
     if not scenes:
         return []
     encoded = runtime.encode([runtime.pieces(scene) | scene.against_tables() for scene in scenes])
-    chosen = [likeliest_tables(tables, most, reach) for _, tables in encoded]
-    inputs = [
-        {"states": states} | scene.against_fields(table)
-        for scene, (states, _), tables in zip(scenes, encoded, chosen, strict=True)
-        for table in tables
-    ]
-    scored = iter(runtime.score(inputs))
-    return [
-        Scores(tables, {table: next(scored) for table in likeliest})
-        for (_, tables), likeliest in zip(encoded, chosen, strict=True)
-    ]
+    found = [Scores(tables, {}) for _, tables in encoded]
+
+    def add(chosen: list[list[int]]) -> None:
+        inputs = [
+            [{"states": states} | scene.against_fields(table) for table in tables]
+            for scene, (states, _), tables in zip(scenes, encoded, chosen, strict=True)
+            if tables
+        ]
+        scored = iter(runtime.score(inputs) if inputs else ())
+        for scores, tables in zip(found, chosen, strict=True):
+            scores.of.update(zip(tables, scored, strict=False))
+
+    add([likeliest_tables(scores.tables[0], most, reach) for scores in found])
+    add([_second_tables(scores, reach) for scores in found])
+    return found
+
+
+def _second_tables(scores: Scores, reach: float) -> list[int]:
+    """The likeliest table for an anchor, and for a filter, if the question may have one."""
+    if len(scores.of) == scores.tables.shape[1]:
+        return []
+    wanted = []
+    for clause, roles in _ROLES_OF.items():
+        chance = max(
+            scores.tables.item(0, table)
+            + own.roles[:, roles].max()
+            + (own.choices.item(0, CHOICE_PLACES["scope", "other"]) if clause == "anchor" else 0)
+            for table, own in scores.of.items()
+        )
+        wanted += likeliest_tables(scores.tables[CLAUSE_PLACES[clause]], 2, min(chance + reach, reach / 2))
+    return [table for table in dict.fromkeys(wanted) if table not in scores.of]

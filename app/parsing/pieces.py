@@ -6,9 +6,11 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from app.errors import ModelError
+from app.language.lexicon import WIDTH
 from app.language.mentions import Mention, Question, Sort
-from app.parsing.scene import Scene
+from app.parsing.scene import WORD_TRAITS, Scene
 
+PIECE_TRAITS = WORD_TRAITS + WIDTH
 _MAX_PIECES_PER_WORD = 3  # the rest of a long word adds time and no meaning
 
 
@@ -25,16 +27,19 @@ class WordPieces:
         """The pieces, the traits of each one's word, and the place of each word's first piece."""
         question, ids, owners, firsts = scene.question, [self._open], list[int](), list[int]()
         masked = {mention.span[0]: mention for mention in self._masked(question)}
+        vectors = question.vectors.copy()
         while (place := len(firsts)) < len(question.words):
             mention = masked.get(place)
             pieces = (
                 [self._placeholders[mention.sort]] if mention else self._of_word(question.words[place].text)
             )
+            if mention:  # a mask keeps a hint of what kind of name it hides
+                vectors[place] = question.vectors[slice(*mention.span)].mean(0) * (mention.sort is Sort.NAME)
             firsts += [len(ids)] * (mention.span[1] - place if mention else 1)
             ids += pieces
             owners += [place] * len(pieces)
-        traits = np.zeros((len(ids) + 1, scene.word_traits.shape[1]), np.float32)
-        traits[1:-1] = scene.word_traits[owners]
+        traits = np.zeros((len(ids) + 1, PIECE_TRAITS), np.float32)
+        traits[1:-1] = np.concatenate([scene.word_traits, 2 * vectors], axis=1)[owners]
         return {"ids": np.array([*ids, self._close]), "piece_traits": traits, "firsts": np.array(firsts)}
 
     def _masked(self, question: Question) -> list[Mention]:
@@ -46,7 +51,9 @@ class WordPieces:
                 return any(word.key[:1].isdigit() for word in words) and (
                     mention.is_sure or len(words[0].key) == 4
                 )
-            return mention.is_sure and any(len(self._of_word(word.text)) > 1 for word in words if word.key)
+            return mention.is_sure and any(
+                word.is_capital or len(self._of_word(word.text)) > 1 for word in words if word.key
+            )
 
         return sorted(filter(is_masked, question.mentions), key=lambda mention: mention.span[1])
 

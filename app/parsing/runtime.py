@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Protocol
 
 import numpy as np
 import onnxruntime
@@ -18,7 +18,7 @@ from app.errors import InputError, ModelError
 from app.language.lexicon import Floats
 from app.parsing.files import Card
 from app.parsing.pieces import WordPieces
-from app.parsing.scores import Inputs, TableScores
+from app.parsing.scores import Inputs, TableScores, padded, unpadded
 from app.settings import Settings
 
 ENCODER, SCORER, TERMS, TOKENIZER = "encoder.onnx", "scorer.onnx", "terms.npy", "tokenizer.json"
@@ -33,7 +33,8 @@ class Runtime(Protocol):
 
     def encode(self, inputs: Sequence[Inputs]) -> list[tuple[Floats, Floats]]: ...
 
-    def score(self, inputs: Sequence[Inputs]) -> list[TableScores]: ...
+    def score(self, inputs: Sequence[Sequence[Inputs]]) -> list[TableScores]:
+        """From each question's tables, the scores of them all in one list."""
 
 
 class CpuRuntime:
@@ -53,14 +54,11 @@ class CpuRuntime:
         self.weights: list[float] = np.load(exported / TERMS).tolist()
 
     def encode(self, inputs: Sequence[Inputs]) -> list[tuple[Floats, Floats]]:
-        return [tuple(_run(self._encoder, each)) for each in inputs]
+        outputs = (self._encoder.run(None, {name: a[None] for name, a in each.items()}) for each in inputs)
+        return [(states[0], tables[0]) for states, tables in outputs]
 
-    def score(self, inputs: Sequence[Inputs]) -> list[TableScores]:
-        return [TableScores(*_run(self._scorer, each)) for each in inputs]
-
-
-def _run(session: onnxruntime.InferenceSession, inputs: Inputs) -> list[Any]:
-    return [output[0] for output in session.run(None, {name: array[None] for name, array in inputs.items()})]
+    def score(self, inputs: Sequence[Sequence[Inputs]]) -> list[TableScores]:
+        return [each for own in inputs for each in unpadded(self._scorer.run(None, padded(own)), own)]
 
 
 # A rebuilt directory mostly has the parser that it had, so the server keeps it.

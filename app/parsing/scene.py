@@ -1,28 +1,32 @@
 """A question beside the rows around its mentions, as the arrays that the network reads."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from app.language.fit import Fit
-from app.language.lexicon import Floats
+from app.language.lexicon import WIDTH, Floats
 from app.language.linking import Candidate
 from app.language.mentions import Mention, Question, Sort
-from app.language.words import GRAMMAR, stem
+from app.language.words import GRAMMAR, stem, words
 from app.parsing.catalogue import Catalogue
 from app.parsing.choices import DATE_ROLES, NAME_ROLES, NUMBER_ROLES, ROLES
 from app.parsing.fields import Field
+from app.parsing.sketch import Use
 from app.tables.neighbourhood import Neighbourhood
 from app.tables.table import Ints, Type
 
-WORD_TRAITS, WORD_TABLE, QUESTION_TABLE, WORD_FIELD = 16, 6, 6, 7
+WORD_TRAITS, WORD_TABLE, QUESTION_TABLE, WORD_FIELD = 17, 6, 8, 9
 MENTION_TRAITS, OPTION_TRAITS, OPTION_FIELD = 13, len(Fit._fields) + 3, 10
 REACH = 8  # words, beyond which distances are alike
 
 _ROLES_OF = np.array(
     [[role in ("unused", *own) for role in ROLES] for own in (NAME_ROLES, NUMBER_ROLES, DATE_ROLES)]
 )
+_NO_MEANING = np.zeros(WIDTH, np.float32)
 _NO_FIT = Fit(keeps_qualifiers=False, is_label=False, likeness=0.0)
 # Of a number or a date. One without a year may also stand for a class: that date in every year.
 _MEANINGS = [Candidate((), _NO_FIT), Candidate((), _NO_FIT, is_class=True)]
@@ -50,12 +54,18 @@ class Scene:
         for place, option in enumerate(self.options):
             if links := [neighbourhood.edges_of(entity)[0] for entity in option.candidate.entities]:
                 self.counts[:, place] = _counts(links, catalogue.links)
-        self._like = catalogue.likeness(question.words, question.vectors)
+        self._suited: dict[int, dict[int, Floats]] = {}
+        self._like = catalogue.likeness(question.words)
 
     def rows_with(self, option: int, table: int, field: int) -> tuple[float, float]:
         """How many rows have the option in that field, and how many of its entities are there."""
         link = self.catalogue.link_starts.item(table) + field
         return self.counts.item(0, option, link), self.counts.item(1, option, link)
+
+    def rows_of(self, use: Use, entities: Sequence[int] = ()) -> Ints:
+        """Those that have its name, or else `entities`, in its field."""
+        link = self.catalogue.links.item(self.catalogue.link_starts.item(use.table) + use.field)
+        return self.neighbourhood.rows(entities or self.options[use.option].candidate.entities, link)
 
     @cached_property
     def _layout(self) -> dict[str, np.ndarray]:
@@ -84,7 +94,14 @@ class Scene:
             ),
             "owners": (owners == np.arange(len(spans))[:, None]).astype(np.float32),
             "option_traits": np.array(traits or np.zeros((1, OPTION_TRAITS)), np.float32),
+            "option_vectors": np.array([self._meaning(c) for _, c in self.options] or [_NO_MEANING]),
         }
+
+    def _meaning(self, candidate: Candidate) -> Floats:
+        """Of a name that was found by its meaning alone."""
+        if not candidate.entities or candidate.fit.likeness == 1:
+            return _NO_MEANING
+        return self.catalogue.lexicon.mean(words(self.facts.labels[candidate.entities[0]][:80]))
 
     @cached_property
     def _cover(self) -> Floats:
@@ -97,9 +114,9 @@ class Scene:
 
     @cached_property
     def word_traits(self) -> Floats:
-        words, like = self.question.words, self._like
-        traits = np.zeros((len(words), WORD_TRAITS), np.float32)
-        traits[:, :3] = like.max(0)
+        asked, like = self.question.words, self._like
+        traits = np.zeros((len(asked), WORD_TRAITS), np.float32)
+        traits[:, [0, 1, 2, 16]] = like.max(0)
         traits[:, 3:5] = np.minimum(like[:, :, 1].T @ self.catalogue.types, 1)
         traits[:, 5] = self._cover.max(0)
         traits[:, 6:10] = [
@@ -109,7 +126,7 @@ class Scene:
                 w.key.isdigit(),
                 stem(w.key) in self.catalogue.topic,
             )
-            for w in words
+            for w in asked
         ]
         traits[:, 10] = self.question.vectors.any(1)
         for mention in self.mentions:
@@ -130,24 +147,30 @@ class Scene:
         return plain
 
     def against_tables(self) -> dict[str, Floats]:
-        """What the choice of table goes by."""
+        """What the choice of table goes by. A name's number of rows is left out, or the largest would win."""
         catalogue, like = self.catalogue, self._like
         starts = catalogue.link_starts[:-1]
         rows = np.add.reduceat(self.counts[0], starts, axis=1)
         word_table = np.empty((len(starts), len(self.question.words), WORD_TABLE), np.float32)
         word_table[:, :, :2] = catalogue.names.best(like[:, :, :2])
         word_table[:, :, 2:4] = catalogue.headers.best(like[:, :, :2])
-        word_table[:, :, 4] = catalogue.name_vectors[:, 0] @ self.question.vectors.T
+        word_table[:, :, 4] = catalogue.name_vectors @ self.question.vectors.T
         word_table[:, :, 5] = np.minimum((rows > 0).T @ self._cover, 1)
         question_table = np.zeros((len(starts), QUESTION_TABLE), np.float32)
-        question_table[:, :2] = catalogue.names.mean((like[:, :, :2] * self._is_plain[:, None]).max(1))
+        said = (like[:, :, :2] * self._is_plain[:, None]).max(1)
+        question_table[:, :2], question_table[:, 3:5] = (
+            catalogue.names.mean(said),
+            catalogue.names.worst(said),
+        )
+        question_table[:, 5] = (
+            np.diff(catalogue.names.starts, append=len(catalogue.names.words)).clip(max=6) / 6
+        )
         question_table[:, 2] = (
             np.add.reduceat(self.counts[0].any(0), starts, dtype=np.float32).clip(max=3) / 3
         )
         named = rows[[at for at, option in enumerate(self.options) if option.candidate.fit.is_whole]]
         if len(named):
-            amounts = np.log1p(named) / 4
-            question_table[:, 3:] = np.transpose([(named > 0).mean(0), amounts.min(0), amounts.max(0)])
+            question_table[:, 6], question_table[:, 7] = (named > 0).mean(0), named.any(0)
         return {
             "word_table": word_table,
             "table_traits": np.concatenate([question_table, catalogue.traits], axis=1),
@@ -161,7 +184,8 @@ class Scene:
         own = slice(*catalogue.link_starts[table : table + 2])
         rows, entities = self.counts[:, :, own]
         field_word = np.empty((len(profile.fields), len(vectors), WORD_FIELD), np.float32)
-        field_word[:, :, :3] = shelves.best(self._like)
+        field_word[:, :, [0, 1, 2, 7]] = shelves.best(self._like)
+        field_word[:, :, 8] = vectors @ profile.name_vector
         field_word[:, :, 3] = field_word[:, :, 1] * shelves.mean(self._like[:, :, 1].max(1, keepdims=True))
         field_word[:, :, 4:6] = (profile.field_vectors @ vectors.T).transpose(0, 2, 1)
         field_word[:, :, 6] = ((rows > 0).T[:, :, None] * self._cover).max(1)
@@ -170,32 +194,45 @@ class Scene:
         share = rows / max(len(profile.table.rows), 1)
         kin = catalogue.values[self.counts[0].argmax(1)] @ catalogue.values[own].T
         for at, trait in enumerate(
-            (rows > 0, rows == 1, np.log1p(rows) / 4, share, share == 1, entities > 1, kin)
+            (rows > 0, rows == 1, np.log1p(rows.clip(max=20)) / 4, share, share == 1, entities > 1, kin)
         ):
             option_field[:, :, at] = trait
-        allowed = rows > 0
-        is_name = [field.type is Type.NAME for field in profile.fields]
-        for place, (number, candidate) in enumerate(self.options):
-            mention = self.mentions[number]
-            if mention.sort is not Sort.NAME:
-                fits = np.array([_amount_in(mention, field) for field in profile.fields], np.float32)
-                allowed[place], option_field[place, :, 6], option_field[place, :, 7:] = (
-                    fits[:, 0],
-                    0,
-                    fits[:, 1:],
-                )
-            elif candidate is mention.candidates[0] and candidate.fit.has_end_of_head:
-                allowed[place] |= is_name  # a known name may be asked of a column that lacks it
+        for place, fits in self._amounts(table).items():
+            option_field[place, :, 6], option_field[place, :, 7:] = 0, fits[:, 1:]
         return self._layout | {
             "word_traits": self.word_traits,
+            "word_vectors": vectors,
             "field_word": field_word,
             "field_vectors": profile.field_vectors,
             "field_traits": profile.field_traits,
             "own_traits": profile.traits,
+            "grammar": profile.grammar,
             "fields_allowed": profile.allowed.astype(np.float32),
             "option_field": option_field,
-            "links_allowed": allowed.astype(np.float32),
+            "links_allowed": self.links_allowed(table).astype(np.float32),
         }
+
+    def links_allowed(self, table: int) -> NDArray[np.bool_]:
+        """(options, fields)"""
+        allowed = self.counts[0, :, slice(*self.catalogue.link_starts[table : table + 2])] > 0
+        is_name = [field.type is Type.NAME for field in self.catalogue.profiles[table].fields]
+        for place, (number, candidate) in enumerate(self.options):
+            if candidate.fit.has_end_of_head and candidate is self.mentions[number].candidates[0]:
+                allowed[place] |= is_name  # a known name may be asked of a column that lacks it
+        for place, fits in self._amounts(table).items():
+            allowed[place] = fits[:, 0]
+        return allowed
+
+    def _amounts(self, table: int) -> dict[int, Floats]:
+        """For each option of a number or a date, how it suits each field."""
+        if table not in self._suited:
+            fields = self.catalogue.profiles[table].fields
+            self._suited[table] = {
+                place: np.array([_amount_in(self.mentions[number], field) for field in fields], np.float32)
+                for place, (number, candidate) in enumerate(self.options)
+                if not candidate.entities
+            }
+        return self._suited[table]
 
     def _mention_traits(self, mention: Mention) -> list[float]:
         (start, end), number, date = mention.span, mention.number, mention.date

@@ -1,5 +1,6 @@
 """What the network gives for one question, and where each part's score is in it."""
 
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +25,7 @@ class TableScores(NamedTuple):
     fields: Floats  # (FIELD_ROWS, fields)
     roles: Floats  # (mentions, ROLES)
     links: Floats  # (options * clauses, fields)
+    words: Floats  # (2, words): that each is in no mention that is used, and that it is in one
     clear: Floats  # (1, 1 + words): that the whole question, and each word, can be read
 
 
@@ -36,10 +38,32 @@ def link_row(option: int, clause: str) -> int:
     return option * len(TABLE_SLOTS) + CLAUSE_PLACES[clause]
 
 
-def likeliest_tables(tables: Floats, most: int, reach: float) -> list[int]:
-    """Those that may be asked about, then any others that may hold an anchor or a filter."""
-    found: list[int] = []
-    for clause, scores in enumerate(tables):
-        best = (-scores).argsort(kind="stable")[: 1 if clause else most].tolist()
-        found += [table for table in best if scores[table] > scores[best[0]] - reach and table not in found]
-    return found
+def likeliest_tables(scores: Floats, most: int, reach: float) -> list[int]:
+    best = (-scores).argsort(kind="stable")[:most].tolist()
+    return [table for table in best if scores[table] > scores[best[0]] - reach]
+
+
+def padded(inputs: Sequence[Inputs]) -> Inputs:
+    """As one batch."""
+    batch = {}
+    for name, first in inputs[0].items():
+        arrays = [each[name] for each in inputs]
+        if all(array.shape == first.shape for array in arrays):
+            batch[name] = np.array(arrays)
+            continue
+        shape = map(max, zip(*(array.shape for array in arrays), strict=True))
+        batch[name] = np.full((len(arrays), *shape), -1 if name == "offsets" else 0, first.dtype)
+        for row, array in zip(batch[name], arrays, strict=True):
+            row[tuple(map(slice, array.shape))] = array
+    return batch
+
+
+def unpadded(outputs: Iterable[Floats], inputs: Sequence[Inputs]) -> list[TableScores]:
+    choices, fields, roles, links, words, clear = outputs
+    sizes = (each["field_word"].shape[:2] for each in inputs)
+    return [
+        TableScores(
+            choices[n], fields[n, :, :f], roles[n], links[n, :, :f], words[n, :, :w], clear[n, :, : 1 + w]
+        )
+        for n, (f, w) in enumerate(sizes)
+    ]

@@ -63,6 +63,7 @@ class _Search:
         beam: list[State] = [(opening, (), 0, _NO_TABLES)]
         for mention in self.own.roles[: len(self.scene.mentions), 0].argsort(kind="stable").tolist():
             beam = self._with_mention(beam, mention)
+        beam = self._with_words(beam)
         beam = self._grown(beam, lambda s: s[3][0] if s[3][0] >= 0 else None, self._relations)
         beam = self._grown(beam, lambda s: s[3][1] if s[3][1] >= 0 else None, self._joins)
         beam = self._grown(beam, _always, lambda _: _marked(self._choice("tense"), {"future": _WHEN}))
@@ -128,6 +129,23 @@ class _Search:
                     opened = (table, tables[1]) if clause == 1 else (tables[0], table)
                     grown.append((score + more, parts + added, bits | words, opened))
         return self._kept(grown)
+
+    def _with_words(self, beam: list[State]) -> list[State]:
+        """Each of several mentions of a word may well go unused, and yet not all of them."""
+        free, used = self.own.words.tolist()
+        gains = [sum(used[start:end]) - sum(free[start:end]) for (start, end), *_ in self.scene.mentions]
+        none = sum(free)
+        return self._kept(
+            [
+                (
+                    score + none + sum(gains[use.mention] for use in parts if isinstance(use, Use)),
+                    parts,
+                    bits,
+                    tables,
+                )
+                for score, parts, bits, tables in beam
+            ]
+        )
 
     def _uses(self, mention: int, roles: list[float]) -> Iterator[Way]:
         """In place of bits, each has the place of its clause."""

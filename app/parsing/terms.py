@@ -11,7 +11,7 @@ from app.parsing.scores import ROLE_PLACES
 from app.parsing.sketch import Sketch
 
 # These are weighed anew for each question, by the network.
-OUTCOMES = ("nothing", "one", "two", "several", "unsupported", "no_anchor", "absent_name", "echo")
+OUTCOMES = ("nothing", "one", "two", "several", "unsupported", "no_anchor", "absent_name", "echo", "either")
 
 _ASKS, _PICKS, _TENSES = (len(CHOICES[name]) for name in ("ask", "pick", "tense"))
 _RELATIONS, _ROLES = len(CHOICES["relation"]) + 1, len(ROLES)
@@ -63,6 +63,13 @@ def terms_of(sketch: Sketch, assembled: Assembled, scene: Scene, run: Run) -> tu
         not anchors,
         any(not scene.rows_with(use.option, use.table, use.field)[0] for use in names),
         len(echoes) == 1 and not scene.options[echoes[0].option].candidate.is_class,
+        any(
+            (one.role, one.table, one.field) == (other.role, other.table, other.field)
+            and set(scene.options[one.option].candidate.entities).isdisjoint(
+                scene.options[other.option].candidate.entities
+            )
+            for one, other in combinations(names, 2)
+        ),
     )
     outcomes = [place for place, holds in enumerate(signs) if holds]
     terms = [

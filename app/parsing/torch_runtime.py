@@ -4,7 +4,6 @@ import hashlib
 from collections.abc import Sequence
 from pathlib import Path
 
-import numpy as np
 import torch
 from safetensors.torch import load_file, save_file
 from torch import Tensor
@@ -16,7 +15,7 @@ from app.language.lexicon import Floats
 from app.parsing.files import WEIGHTS, Card, digest_of
 from app.parsing.network import Network
 from app.parsing.pieces import WordPieces
-from app.parsing.scores import Inputs, TableScores
+from app.parsing.scores import Inputs, TableScores, padded, unpadded
 
 
 class TorchRuntime:
@@ -57,14 +56,7 @@ class TorchRuntime:
         return self.network.terms.tolist()
 
     def batched(self, inputs: Sequence[Inputs]) -> dict[str, Tensor]:
-        batch = {}
-        for name, first in inputs[0].items():
-            shape = np.max([each[name].shape for each in inputs], axis=0)
-            padded = np.full((len(inputs), *shape), -1 if name == "offsets" else 0, first.dtype)
-            for row, each in zip(padded, inputs, strict=True):
-                row[tuple(map(slice, each[name].shape))] = each[name]
-            batch[name] = torch.from_numpy(padded).to(self.device)
-        return batch
+        return {name: torch.from_numpy(array).to(self.device) for name, array in padded(inputs).items()}
 
     @torch.inference_mode()
     def encode(self, inputs: Sequence[Inputs]) -> list[tuple[Floats, Floats]]:
@@ -75,14 +67,6 @@ class TorchRuntime:
         ]
 
     @torch.inference_mode()
-    def score(self, inputs: Sequence[Inputs]) -> list[TableScores]:
-        return unpadded(self.network.scorer(**self.batched(inputs)), inputs)
-
-
-def unpadded(outputs: Sequence[Tensor], inputs: Sequence[Inputs]) -> list[TableScores]:
-    choices, fields, roles, links, clear = (output.detach().cpu().numpy() for output in outputs)
-    sizes = (each["field_word"].shape[:2] for each in inputs)
-    return [
-        TableScores(choices[n], fields[n, :, :width], roles[n], links[n, :, :width], clear[n, :, : 1 + words])
-        for n, (width, words) in enumerate(sizes)
-    ]
+    def score(self, inputs: Sequence[Sequence[Inputs]]) -> list[TableScores]:
+        every = [each for own in inputs for each in own]
+        return unpadded((out.cpu().numpy() for out in self.network.scorer(**self.batched(every))), every)

@@ -16,17 +16,18 @@ from training.parser.corpora import is_held_out, lessons_of, table_sets, timeqa_
 from training.parser.lexicon import distil_lexicon
 from training.parser.loop import Loop, Round, examples_of
 from training.parser.processes import run_in_processes
+from training.synthesis.twins import with_twins
 
 ENCODER, LAYERS = "sentence-transformers/all-MiniLM-L6-v2", 3
 _PROCESSES = 2  # that the rounds' steps are meant for
 # The search for the programs of answered questions needs a parser, so generated questions come first.
 # Their steps are thousandths of the whole.
 _ROUNDS = [
-    Round(120, 0.0, with_rivals=False),
-    Round(180, 0.35, width=200),
-    Round(200, 0.22, width=400),
-    Round(250, 0.13, width=200),
-    Round(250, 0.13, width=200),
+    Round(100, 0.0, with_rivals=False),
+    Round(200, 0.24, width=200),
+    Round(200, 0.23, width=400),
+    Round(250, 0.16, width=200),
+    Round(250, 0.16, width=200),
 ]
 
 
@@ -37,7 +38,7 @@ def train(
         Path, typer.Argument(help="Sets of tables and questions that are not trained on.")
     ],
     out: Path = SHIPPED_PARSER,
-    steps: int = 5600,
+    steps: int = 6400,
     seed: int = 0,
 ) -> None:
     """After a kill, run it again to go on from the last whole round."""
@@ -64,7 +65,7 @@ def _fit(
     lessons = [
         lesson for lesson in wikitable_lessons(wikitables, "train", part, parts) if not is_held_out(lesson)
     ]
-    lessons += list(timeqa_lessons(timeqa))[part::parts]
+    lessons = list(with_twins([*lessons, *list(timeqa_lessons(timeqa))[part::parts]], seed))
     rounds = [each._replace(steps=round(each.steps * steps / 1000 * _PROCESSES / parts)) for each in _ROUNDS]
     loop = Loop(runtime, lexicon, seed, out / "unfinished.safetensors")
     loop.fit(rounds, list(examples_of(lessons, lexicon)), lambda: part or runtime.save(out))

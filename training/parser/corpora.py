@@ -17,6 +17,8 @@ from training.lessons import Lesson
 from training.questions import LabelledQuestion, read_questions
 
 _AS_OF = Period.of(2026).last  # later than any row
+# TimeQA marks one answer of several, which "the last" would often give by luck.
+_PLAIN = {"ask": "value", "pick": "none", "tense": "ever", "state": "none"}
 
 
 def share_of(name: str, shares: int) -> int:
@@ -80,7 +82,7 @@ def timeqa_lessons(folder: Path) -> Iterator[Lesson]:
     facts, _ = read_facts([folder / "facts.csv"])
     for question in read_questions(folder / "questions.jsonl"):
         if question.answers and not is_kept_out(question, facts):
-            yield Lesson(question.text, facts, _AS_OF, answers=question.answers, source=question.text)
+            yield Lesson(question.text, facts, _AS_OF, None, question.answers, _PLAIN, source=question.text)
 
 
 def is_kept_out(question: LabelledQuestion, facts: Facts) -> bool:

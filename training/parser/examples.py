@@ -1,7 +1,7 @@
 """A lesson as the network meets it: linked, and with the readings that are known to be right."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from app.algebra import Run
 from app.parsing.parser import Vocabulary
@@ -11,7 +11,7 @@ from app.parsing.sketch import Sketch
 from app.tables.neighbourhood import Neighbourhood
 from training.lessons import Lesson
 from training.parser.answers import Grade, Known
-from training.parser.labels import Unlinked, sketch_of
+from training.parser.labels import Unlinked, UnlinkedName, sketch_of
 
 _MOST_RIGHT = 24
 
@@ -36,7 +36,11 @@ class Example:
         question = vocabulary.finder.read(lesson.question, lesson.as_of, given)
         example = cls(lesson, Scene(question, vocabulary.catalogue, Neighbourhood(facts)))
         if lesson.label:
-            reading = reading_of(sketch_of(lesson.label, example.scene), example.scene, example.run())
+            try:
+                sketch = sketch_of(lesson.label, example.scene)
+            except UnlinkedName as name:  # what the linker cannot find must be refused, not passed over
+                return cls(replace(lesson, label=None, unread=name.place), example.scene)
+            reading = reading_of(sketch, example.scene, example.run())
             if reading is None:
                 raise Unlinked("the parts make no program")
             example.keep(reading)
@@ -59,6 +63,8 @@ class Example:
         """Whether it gives the right answer. Where only answers are known, it is then remembered."""
         if self.known is None:
             return not self.is_unreadable and answer_key(reading.outcome) == self._answer
+        if not self.lesson.choices.items() <= reading.sketch.choices.items():
+            return False
         if (grade := self.known.grade(reading.outcome)) < self.grade or self._merges_namesakes(reading):
             return False
         if grade > self.grade:

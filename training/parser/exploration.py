@@ -34,13 +34,15 @@ _GIVE_BOOLEANS = ("any", "none", "exceeds")
 
 def explore(examples: Sequence[Example], runtime: Runtime, width: int, conventions: bool = True) -> None:
     """Without `conventions`, time is taken only in the way that people mean it."""
-    examples = [example for example in examples if example.grade < Grade.EXACT and example.searched < width]
+    examples = [e for e in examples if e.known and e.grade < Grade.EXACT and e.searched < width]
     for start in range(0, len(examples), _BATCH):
         batch = examples[start : start + _BATCH]
         scored = score_parts([example.scene for example in batch], runtime, _TABLES, _TABLE_REACH)
         for example, scores in zip(batch, scored, strict=True):
-            for own in () if conventions else scores.of.values():
-                own.choices[0, _CONVENTIONS] = _BARRED
+            known = example.lesson.choices
+            barred = [at for (name, value), at in CHOICE_PLACES.items() if known.get(name, value) != value]
+            for own in scores.of.values():
+                own.choices[0, barred + _CONVENTIONS * (not conventions)] = _BARRED
             if len(scores.of) > 1:  # a wide search of several tables is slow, and mostly not needed
                 _explore(example, scores, min(width, _NARROW))
             if example.grade < Grade.EXACT:
@@ -79,7 +81,7 @@ def _flattened(scores: Floats) -> Floats:
 
 def _guided(own: TableScores, table: int, scene: Scene, known: Known) -> TableScores:
     """Without the asks and the fields that cannot give such answers."""
-    choices, fields, roles, links, clear = map(_flattened, own)
+    choices, fields, roles, links, words, clear = map(_flattened, own)
     for ask in CHOICES["ask"] if known.each else ():
         if ask in _GIVE_CELLS:
             continue
@@ -97,7 +99,9 @@ def _guided(own: TableScores, table: int, scene: Scene, known: Known) -> TableSc
         if slot == "answer" and ask in _GIVE_CELLS and known.each:
             fields[FIELD_ROW_PLACES[slot, ask], np.logical_not(holds)] = _BARRED
     is_hopeless = bool(known.each) and not (any(holds) or known.amounts or known.forms & {"yes", "no"})
-    return TableScores(choices, fields, roles, links, np.full_like(clear, _BARRED * is_hopeless))
+    return TableScores(
+        choices, fields, roles, links, words / np.float32(4), np.full_like(clear, _BARRED * is_hopeless)
+    )
 
 
 def _may_hold(field: Field, table: int, scene: Scene, known: Known) -> bool:

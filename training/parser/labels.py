@@ -1,7 +1,7 @@
 """Turns a lesson's label into a sketch, through the mentions that the real linker found."""
 
 from app.language.mentions import Sort
-from app.parsing.choices import CHOICES, CLAUSE_OF, DATE_ROLES, FIELD_ROWS, FIELDLESS, NAME_ROLES
+from app.parsing.choices import CHOICES, DATE_ROLES, FIELD_ROWS, FIELDLESS, NAME_ROLES
 from app.parsing.scene import Scene
 from app.parsing.scores import FIELD_ROW_PLACES
 from app.parsing.sketch import IN_TIME, Choice, FieldChoice, Part, Sketch, Use, takes_unit
@@ -13,6 +13,11 @@ _SERVED_BY = {"answer": "ask", "measure": "ask", "key": "pick", "state": "state"
 
 class Unlinked(Exception):
     """The question lacks a mention, or the table a field, that the label needs."""
+
+
+class UnlinkedName(Unlinked):
+    def __init__(self, said: Said) -> None:
+        self.place = said.start, said.end
 
 
 def sketch_of(label: Label, scene: Scene) -> Sketch:
@@ -71,7 +76,7 @@ def _use(said: Said, scene: Scene) -> Use:
     sort = Sort.NAME if said.role in NAME_ROLES else Sort.DATE if said.role in DATE_ROLES else Sort.NUMBER
     table = scene.facts.table_numbers[said.table]
     field = -1 if said.role in FIELDLESS else _field(said.field, table, scene)
-    allowed = scene.against_fields(table)["links_allowed"]
+    allowed = scene.links_allowed(table)
     fitting = []
     for place, (number, candidate) in enumerate(scene.options):
         start, end = scene.question.place(scene.mentions[number].span)
@@ -80,7 +85,7 @@ def _use(said: Said, scene: Scene) -> Use:
         )
         if (
             scene.mentions[number].sort is sort
-            and overlap > (0.3 if sort is not Sort.NUMBER else 0)
+            and overlap > (0.3 if sort is Sort.DATE else 0.2 if sort is Sort.NAME else 0)
             and (field < 0 or allowed[place, field])
         ):
             is_meant = said.entities.issubset(candidate.entities)
@@ -94,7 +99,7 @@ def _use(said: Said, scene: Scene) -> Use:
                     )
                 )
     if not fitting:
-        raise Unlinked(f"no {sort.name.lower()} for {CLAUSE_OF.get(said.role, 'main')}")
+        raise UnlinkedName(said) if sort is Sort.NAME else Unlinked(f"no {sort.name.lower()}")
     option = -max(fitting)[-1]
     mention = scene.options[option].mention
     return Use(mention, said.role) if field < 0 else Use(mention, said.role, option, table, field)

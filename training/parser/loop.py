@@ -126,8 +126,12 @@ class Loop:
             explore(real, self.runtime, round_.width, round_.conventions)
             self.runtime.network.train()
             made = list(islice(generated, size - len(real)))
-            pool = sorted(real + made, key=_size)
+            pool = sorted(real + made, key=self._size)
             yield from order.sample([pool[at : at + BATCH] for at in range(0, size, BATCH)], size // BATCH)
+
+    def _size(self, example: Example) -> tuple[int, int]:
+        scene = example.scene
+        return len(self.runtime.pieces(scene)["ids"]), len(scene.catalogue.profiles[0].fields)
 
     def _share_gradients(self) -> None:
         if self._processes > 1:
@@ -159,8 +163,3 @@ class Loop:
     def _say(self, text: str, started: float) -> None:
         if not self._rank:
             print(f"{text} ({(time.monotonic() - started) / 60:.1f} min)", file=sys.stderr, flush=True)
-
-
-def _size(example: Example) -> tuple[int, int]:
-    scene = example.scene
-    return len(scene.question.words) // 2, len(scene.catalogue.profiles[0].fields) + len(scene.options)

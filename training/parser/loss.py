@@ -9,6 +9,7 @@ from torch import Tensor
 from app.language.lexicon import Floats
 from app.parsing.parser import TABLE_REACH
 from app.parsing.readings import scored_readings
+from app.parsing.scene import Scene
 from app.parsing.scores import (
     CHOICE_PLACES,
     CLAUSE_PLACES,
@@ -18,11 +19,12 @@ from app.parsing.scores import (
     Scores,
     likeliest_tables,
     link_row,
+    unpadded,
 )
 from app.parsing.search import Effort
 from app.parsing.sketch import Choice, FieldChoice, Sketch
 from app.parsing.terms import GAIN, NO_READING
-from app.parsing.torch_runtime import TorchRuntime, unpadded
+from app.parsing.torch_runtime import TorchRuntime
 from training.parser.examples import Example, Program
 
 _EFFORT = Effort(width=20, reach=7.0)
@@ -30,7 +32,7 @@ _TABLES, _MOST_TABLES = 2, 5
 _DOUBT = log(0.03)  # a program may give a known answer by luck, so "no reading" is a little right too
 _UNSOLVED_WEIGHT, _OTHER_TABLE_WEIGHT, _BLAME_WEIGHT = 0.3, 0.2, 0.3
 _NEVER = -1e4
-_CHOICES, _FIELDS, _ROLES, _LINKS, _READABLE, _TABLE, _TERMS = range(7)
+_CHOICES, _FIELDS, _ROLES, _LINKS, _WORDS, _READABLE, _TABLE, _TERMS = range(8)
 
 
 class _Flat:
@@ -72,7 +74,8 @@ def batch_loss(examples: Sequence[Example], runtime: TorchRuntime, with_rivals: 
     readable = clear.sum(2, keepdim=True).clamp(max=-1e-6)
     unreadable = (-readable.expm1()).log()[:, 0, 0]
     flat = _Flat([*outputs, readable, tables, GAIN * network.terms[None, None]])
-    scored, weights = unpadded([*outputs, clear], inputs), runtime.weights
+    scored = unpadded((output.detach().cpu().numpy() for output in (*outputs, clear)), inputs)
+    weights = runtime.weights
 
     programs: list[list[tuple[Program, bool, bool]]] = []  # whether each is right, and whether it is taught
     for n, example in enumerate(examples):
@@ -81,7 +84,7 @@ def batch_loss(examples: Sequence[Example], runtime: TorchRuntime, with_rivals: 
     parts, wholes = [], []
     for n, own in enumerate(programs):
         for (sketch, terms, outcomes), _, _ in own:
-            parts.append(list(_places(sketch, len(scenes[n].mentions), n, items[n], flat)))
+            parts.append(list(_places(sketch, scenes[n], n, items[n], flat)))
             wholes.append([flat.place(_TERMS, 0, 0, term) for term in terms])
             wholes[-1] += [
                 flat.place(_CHOICES, items[n][sketch.table], 0, FIRST_OUTCOME + at) for at in outcomes
@@ -120,7 +123,7 @@ def _tables_for(example: Example, scores: Floats) -> list[int]:
         for sketch, _, _ in example.right.values()
         for t in (sketch.table, *(use.table for use in sketch.uses))
     )
-    likeliest = likeliest_tables(scores[:1, :count], _TABLES, TABLE_REACH)
+    likeliest = likeliest_tables(scores[0, :count], _TABLES, TABLE_REACH)
     needed = sorted({table for table in used if table >= 0}, key=lambda table: -scores[0, table])
     return list(dict.fromkeys([*needed[: _MOST_TABLES - 1], *likeliest]))[:_MOST_TABLES]
 
@@ -141,7 +144,7 @@ def _programs(
         yield program, is_right, is_right and example.known is not None
 
 
-def _places(sketch: Sketch, mentions: int, number: int, items: dict[int, int], flat: _Flat) -> Iterator[int]:
+def _places(sketch: Sketch, scene: Scene, number: int, items: dict[int, int], flat: _Flat) -> Iterator[int]:
     item, roles = items[sketch.table], {use.mention: use.role for use in sketch.uses}
     yield flat.place(_READABLE, item, 0, 0)
     yield flat.place(_TABLE, number, 0, sketch.table)
@@ -149,7 +152,10 @@ def _places(sketch: Sketch, mentions: int, number: int, items: dict[int, int], f
         (use.clause, use.table) for use in sketch.uses if use.table not in (-1, sketch.table)
     }:
         yield flat.place(_TABLE, number, CLAUSE_PLACES[clause], table)
-    for mention in range(mentions):
+    used = {word for mention in roles for word in range(*scene.mentions[mention].span)}
+    first = flat.place(_WORDS, item, 0, 0), flat.place(_WORDS, item, 1, 0)
+    yield from [first[word in used] + word for word in range(len(scene.question.words))]
+    for mention in range(len(scene.mentions)):
         yield flat.place(_ROLES, item, mention, ROLE_PLACES[roles.get(mention, "unused")])
     for part in sketch.parts:
         if isinstance(part, Choice):

@@ -14,7 +14,6 @@ from app.parsing.readings import EFFORT, outcome_of
 from app.parsing.runtime import Runtime
 from app.parsing.scores import Scores
 from app.parsing.search import likeliest_sketches
-from app.tables.facts import link_of
 from training.parser.answers import Grade
 from training.parser.examples import Example
 from training.parser.exploration import explore
@@ -82,13 +81,12 @@ def _stand_ins(example: Example, scores: Scores, linker: Linker) -> Iterator[tup
             start, end = scene.mentions[use.mention].span
             if not scene.mentions[use.mention].candidates:
                 continue
-            link = link_of(use.table, scene.catalogue.profiles[use.table].fields[use.field].column or 0)
             for span, match in matches.items():
                 if not start <= span[0] < span[1] <= end or len(match.names) > _MOST_NAMES:
                     continue
                 for name in (linker.index.names[number] for number in match.names):
                     rest = tuple(word for word in name.words if word not in match.said.derived)
-                    if rest and len(scene.neighbourhood.rows([name.entity], link)):
+                    if rest and len(scene.rows_of(use, [name.entity])):
                         outcome = outcome_of(assemble(sketch, scene, {use.option: (name.entity,)}), run)
                         if outcome and known.grade(outcome) is Grade.EXACT:
                             yield span, rest

@@ -3,11 +3,13 @@
 import random
 import re
 from collections import Counter
+from contextlib import suppress
 from typing import Any
 
 from app.tables.building import facts_from_grids
 from app.tables.table import Column, Type
 from app.tables.time import START_FIRST, second_of
+from training.synthesis.column_questions import column_line
 from training.synthesis.date_words import DateWords, add_date
 from training.synthesis.domains import Domain
 from training.synthesis.drafts import Draft, Drawn, Mention, Phrase, Unsuited, chosen, last_word, parts_of
@@ -18,7 +20,7 @@ from training.synthesis.rows import Row, RowMaker
 from training.synthesis.spans import Span, some_day
 from training.synthesis.witnesses import witnesses
 
-_MISMATCHED = 0.1
+_MISMATCHED, _BY_HEADERS = 0.1, 0.27
 _LAYOUTS_TRIED = 4
 _NUMBER_ROLE = {"is": "=", "not": "!=", "anchor": "anchor="}  # for an id that is all digits
 
@@ -26,12 +28,14 @@ _NUMBER_ROLE = {"is": "=", "not": "!=", "anchor": "anchor="}  # for an id that i
 def draw_domain(domain: Domain, count: int, rng: random.Random) -> Drawn:
     lines = rng.sample(domain.lines, min(count, len(domain.lines)))
     model = _Model(domain, lines, rng)
+    for _ in range(round(count * _BY_HEADERS)):
+        table = rng.choice(list(domain.tables))
+        with suppress(Unsuited):
+            lines.append(column_line(table, domain.tables[table], model.headers[table], rng))
     drafts = []
     for line in lines:
-        try:
+        with suppress(Unsuited):
             drafts.append(model.draft(line))
-        except Unsuited:
-            continue
     return Drawn(model.facts, second_of(model.now), drafts)
 
 
@@ -161,7 +165,7 @@ class _Model:
             bound = bound_for(value, slot.role, plan.number[1] - plan.number[0], rng)
             has_unit = following.strip().lower().startswith(plan.unit.lower()[:2])
             return Phrase(say_amount(bound, "" if has_unit else plan.unit, rng), mention)
-        words = slot.wordings or rng.choice([[value], plan.wordings.get(value, [value])])
+        words = list(slot.wordings) or rng.choice([[value], plan.wordings.get(value, [value])])
         if mention and mention.role == slot.role:
             noun = re.sub(r"[\W_]+", " ", slot.field or "")
             pool = plan.pool or ("id" if plan.id else "")

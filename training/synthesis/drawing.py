@@ -17,8 +17,8 @@ from training.synthesis.typist import Typist
 from training.synthesis.verbs import WORDINGS
 
 QUESTIONS_PER_MODEL = 26
-_FROM_DOMAINS = 0.38
-_SPOILT = 0.08  # besides `none` lines, dropped columns and absent relations
+_FROM_DOMAINS = 0.55
+_SPOILT = 0.07  # besides `none` lines, dropped columns and absent relations
 
 log = logging.getLogger(__name__)
 

@@ -122,11 +122,27 @@ class Filler:
                 noun = rng.choice(read_vocabulary()["kinds"][words.holder])
                 noun = rng.choice(dictionary.words("agents")) if rng.random() < 0.03 else noun
                 self._say(plural(noun) if slot == "holders" else noun)
+            case "thing" | "things" if self._is_of_a_kind(clause):
+                kind = next(kind for kind in clause.ledger.kinds if clause.fact.target.endswith(kind.title()))
+                names = {fact.target for fact in clause.ledger.facts if fact.target.endswith(kind.title())}
+                mention = Mention("is", table, clause.ledger.columns["target"], tuple(sorted(names)))
+                self._say(plural(kind) if slot == "things" else kind, mention)
             case "thing" | "things":
                 thing = self._any(words.things)
                 self._cue(clause, thing, plural(thing) if slot == "things" else thing, is_telling=False)
             case _:
                 raise ValueError(f"{scene.frame.source}: unknown slot {{{slot}}}")
+
+    def _is_of_a_kind(self, clause: Clause) -> bool:
+        """Whether the noun that its target ends in may stand for all that end in it."""
+        is_free = not self.scene.slots & {"B", "b", "X", "F", "office", "offices"} and not self.is_spoilt
+        is_first = not any(
+            phrase.mention and phrase.mention.field == clause.ledger.columns["target"]
+            for phrase in self.phrases
+        )
+        return (
+            is_free and is_first and clause.fact.target.endswith(tuple(map(str.title, clause.ledger.kinds)))
+        )
 
     def _verb(self, slot: str, clause: Clause) -> None:
         rng, words, (group, form) = self.rng, clause.words, _VERB_SLOTS[slot]

@@ -2,13 +2,14 @@
 
 import random
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache
 
-from app.language.words import stem
+from app.language.words import GRAMMAR, stem
 from app.tables.facts import Facts
 from app.tables.time import second_of
 from training.synthesis import dictionary
-from training.synthesis.decoys import drop_a_relation
+from training.synthesis.decoys import add_chance_names, drop_a_relation
 from training.synthesis.drafts import Draft, Drawn, Unsuited
 from training.synthesis.filling import Filler
 from training.synthesis.labelling import labelled
@@ -26,7 +27,8 @@ from training.synthesis.wordings import (
 from training.synthesis.worlds import Ledger, World
 
 _WIDE = 0.2
-_SPOILT = 0.18  # of the scenes; most then lack a word that names the other relation, and are dropped
+_SPOILT = 0.22  # of the scenes; most then lack a word that names the other relation, and are dropped
+_PARTICLES = GRAMMAR | {"up", "out", "off", "over", "into", "get", "go"}
 _SIZES = [1, 1, 2, 3, 4, 5, 6, 8, 10, 14, 20, 30]
 
 
@@ -41,6 +43,7 @@ def draw_world(count: int, rng: random.Random) -> Drawn:
             scenes.append(cast(_some_frame(ledger, rng), ledger, world))
         if len(scenes) > 1.3 * count:
             break
+    add_chance_names(world, [scene.text for scene in scenes])
     dropped = drop_a_relation(world)
     facts, drafts = built(world), []
     for scene in scenes:
@@ -94,7 +97,7 @@ def _draft(scene: Scene, world: World, facts: Facts, dropped: Ledger | None) -> 
     if is_spoilt:
         _check_absent(cues - {*main.words.things}, world)
     if main.ledger is dropped:
-        _check_absent(cues, world)
+        _check_absent(cues - {*main.words.things}, world)
     if main.ledger is dropped or labels["ask"] == "unsupported" or any(phrase.blamed for phrase in phrases):
         return Draft(scene.frame.source, phrases)
     is_named = any(phrase.mention and phrase.mention.names for phrase in phrases)
@@ -111,6 +114,8 @@ def _draft(scene: Scene, world: World, facts: Facts, dropped: Ledger | None) -> 
 
 def _absent_relation(words: RelationWords, world: World) -> RelationWords:
     """One that joins the same sorts of things, and of the same field if there is one: "lost" for "won"."""
+    if words.unlike and world.rng.random() < 0.6:
+        return replace(words, do=words.unlike, roles=words.unlike_roles, start=[], stop=[])
     present = {ledger.words.family for ledger in world.ledgers.values()}
     alike = [
         other
@@ -132,4 +137,4 @@ def _check_absent(cues: set[str], world: World) -> None:
 
 
 def _stems(phrases: frozenset[str]) -> set[str]:
-    return {stem(word) for phrase in phrases for word in phrase.split() if len(word) > 3 or word == phrase}
+    return {stem(word)[:5] for phrase in phrases for word in phrase.split() if word not in _PARTICLES}

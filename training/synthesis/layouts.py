@@ -5,7 +5,7 @@ from datetime import timedelta
 from app.tables.building import facts_from_grids, facts_from_triples
 from app.tables.facts import Facts
 from training.synthesis.date_words import cell_form, written
-from training.synthesis.decoys import with_decoys
+from training.synthesis.decoys import aliases_of, with_decoys
 from training.synthesis.grids import header_style
 from training.synthesis.spans import OPEN, Span
 from training.synthesis.verbs import plural
@@ -36,7 +36,7 @@ def _as_triples(world: World) -> Facts:
     rows: list[tuple[str, str, str, str, str]] = []
     taken: set[str] = set()
     for ledger in world.ledgers.values():
-        is_inverse = bool(ledger.words.inverse) and rng.random() < 0.35
+        is_inverse = bool(ledger.words.inverse) and rng.random() < 0.3
         ledger.table = style(
             _unused(ledger.words.inverse if is_inverse else ledger.words.names, taken, world)
         )
@@ -56,7 +56,8 @@ def _as_triples(world: World) -> Facts:
         since = written(world.era.first, form) if rng.random() < 0.5 else ""
         rows += [(name, table, value, since, "present" * bool(since)) for name, value in values.items()]
     rng.shuffle(rows)
-    return facts_from_triples(rows)
+    used = {name for row in rows for name in row[:3:2]}
+    return facts_from_triples(rows, [pair for pair in aliases_of(world) if pair[0] in used])
 
 
 def _as_grids(world: World) -> Facts:

@@ -11,6 +11,7 @@ from training.synthesis.worlds import OTHER, Fact, Ledger, World
 T = TypeVar("T")
 
 _MISMATCHED = 0.1
+_AT_THE_END = 0.15  # of anchors, so that nothing lies on the side that is asked about
 # "With Lee" sets Lee among the answers' like, where "under Lee" gives Lee an office of another kind.
 _TOGETHER = re.compile(
     r"\b(alongside|together|same time|else|overlap\w*|coincide\w*|fellow|share|contemporaries|peers|partnered"
@@ -136,7 +137,10 @@ def _add_anchor(scene: Scene, world: World) -> None:
     span = main.fact.span.edge(f"@{labels['edge']}")
     if scene.is_peer:
         ledger = main.ledger
-        facts = [fact for fact in _peers(ledger, main.fact, side) if span.stands(when, fact.span)]
+        peers = sorted(_peers(ledger, main.fact, side), key=lambda fact: fact.span)
+        facts = [fact for fact in peers if span.stands(when, fact.span)]
+        if when in ("before", "after") and world.rng.random() < _AT_THE_END:
+            facts = peers[:1] if when == "before" else peers[-1:]
         if not facts:
             new = getattr(world.rng.choice(_others(ledger.facts, main.fact, side)), side)
             if side == "target" and ledger.is_office:

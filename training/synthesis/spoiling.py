@@ -17,6 +17,9 @@ _BEFORE_A_NOUN = re.compile(
 )
 
 
+_NUMERAL = re.compile(r" [IVX]+$")
+
+
 def words_of(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", text.lower())
 
@@ -31,7 +34,7 @@ class Editor:
         self._known = {word[:5] for word in words_of(" ".join(texts))}
 
     def spoilt(self, draft: Draft) -> Draft:
-        spoil = self.rng.choice([self._swap_name, self._alter_name, self._qualify, self._qualify])
+        spoil = self.rng.choice([self._swap_name, self._alter_name, self.qualify, self.qualify])
         phrases = list(draft.phrases)
         spoil(phrases)
         return Draft(draft.source, phrases)
@@ -106,8 +109,8 @@ class Editor:
             raise Unsuited
         return self.rng.choice(named)
 
-    def _absent(self, options: list[str]) -> str:
-        for option in self.rng.choices(options, k=8):
+    def absent(self, options: list[str]) -> str:
+        for option in self.rng.choices(options, k=8) if options else ():
             if "{" not in option and self._is_absent(option) and not self.facts.entities_labelled(option):
                 return option
         raise Unsuited
@@ -119,38 +122,61 @@ class Editor:
             if self.facts.entities_labelled(name):
                 raise Unsuited
         else:
-            name = self._absent(read_names()[pool])
+            name = self.absent(read_names()[pool])
         phrases[place] = Phrase(name, blamed=True)
 
     def _alter_name(self, phrases: list[Phrase]) -> None:
         """One word is added or swapped, so that it names something near."""
         place, text, pool = self._some_name(phrases)
         words = text.split()
+        if self.rng.random() < 0.3:
+            self._extend_name(phrases, place, pool)
+            return
         if pool == "title":
             at = self.rng.choice(["before", "after"]) if " of " in text else "before"
             head = text.rpartition(" of ")[0]
-            added = self._absent(self.vocabulary["ranks"] if at == "before" else read_names()["country"])
+            added = self.absent(self.vocabulary["ranks"] if at == "before" else read_names()["country"])
             name = f"{added} {text}" if at == "before" else f"{head} of {added}"
         elif pool == "person" and len(words) > 1:
             at_end = self.rng.choice([0, -1])
-            words[at_end] = self._absent(read_names()[pool]).split()[at_end]
+            words[at_end] = self.absent(read_names()[pool]).split()[at_end]
             name = " ".join(words)
         elif pool in self.vocabulary["offshoots"]:
-            name = self._absent(self.vocabulary["offshoots"][pool]).replace("X", text, 1)
+            name = self.absent(self.vocabulary["offshoots"][pool]).replace("X", text, 1)
         else:
             raise Unsuited
         if self.facts.entities_labelled(name):
             raise Unsuited
         phrases[place] = Phrase(name, blamed=True)
 
-    def _qualify(self, phrases: list[Phrase]) -> None:
+    def _extend_name(self, phrases: list[Phrase], place: int, pool: str) -> None:
+        """It gets another numeral, or becomes a mere part: "the treasurer of Togo"."""
+        rng, text = self.rng, phrases[place].text
+        if rng.random() < 0.35:
+            name = f"{_NUMERAL.sub('', text)} {rng.choice(['II', 'III', 'IV', 'VI', 'Jr', '2'])}"
+            if self.facts.entities_labelled(name):
+                raise Unsuited
+            phrases[place] = Phrase(name, blamed=True)
+        elif pool != "title" and last_word(phrases[:place]) != "the":
+            noun = self.absent(dictionary.words("agents"))
+            noun = "".join(rng.sample(noun, len(noun))) if rng.random() < 0.25 else noun
+            phrases[place : place + 1] = rng.choice(
+                [
+                    [Phrase(f"the {noun} of ", blamed=True), Phrase(text)],
+                    [Phrase(text), Phrase(f"'s {noun}", blamed=True)],
+                ]
+            )
+        else:
+            raise Unsuited
+
+    def qualify(self, phrases: list[Phrase]) -> None:
         for place, phrase in enumerate(phrases):
             found = None if phrase.mention else _BEFORE_A_NOUN.search(phrase.text)
             if found and self.rng.random() < 0.4:
-                adjective = Phrase(self._absent(self.vocabulary["adjectives"]), blamed=True)
+                adjective = Phrase(self.absent(self.vocabulary["adjectives"]), blamed=True)
                 rest = Phrase(" " + phrase.text[found.end() :])
                 phrases[place : place + 1] = [Phrase(phrase.text[: found.end()]), adjective, rest]
                 return
-        clause = self._absent([self._worded("qualifiers") for _ in range(3)])
+        clause = self.absent([self._worded("qualifiers") for _ in range(3)])
         is_opening = self.rng.random() < 0.12 and not clause.startswith(("and", "but", "that", "wh"))
         self._attach(phrases, clause, is_opening, blamed=True)

@@ -21,6 +21,7 @@ class Typist:
 
     def __init__(self, facts: Facts, as_of: int, rng: random.Random) -> None:
         self.facts, self.as_of, self.rng = facts, as_of, rng
+        self._aliases = {facts.labels[entity]: alias for entity, alias in facts.aliases}
         self._uses = Counter(word for label in facts.labels for word in set(words_of(label)))
 
     def lesson(self, draft: Draft) -> Lesson:
@@ -91,6 +92,8 @@ class Typist:
         rng, text, mention = self.rng, phrase.text, phrase.mention
         if not mention or not mention.names:
             return text
+        if mention.names[0] in self._aliases and len(mention.names) == 1 and rng.random() < 0.6:
+            return self._aliases[mention.names[0]]
         if mention.pool == "id" and rng.random() < 0.12:
             return text.replace("-", rng.choice(["", " "]))
         if mention.names == (text,) and rng.random() < _SHORTENED.get(mention.pool, 0):

@@ -9,6 +9,7 @@ from training.synthesis.lines import ANCHOR_ROLES, FILTER_ROLES, Line, Slot
 from training.synthesis.rows import Row, Sheet
 
 _TRIES = 6
+_ANY_ANCHOR = 0.4  # so that some have no neighbour on the side that is asked about
 _PLACES = {"below": 1, "above": -1, "all_below": 1, "all_above": -1}
 
 
@@ -39,9 +40,11 @@ def witnesses(
     rows = [row for row in rows if _is_kept(row, line, now)] or rows
     anchor_rows = _filled(sheets[anchors[0].table].rows, anchors) if anchors else [{}]
     filter_rows = _filled(sheets[filters[0].table].rows, filters) if filters else [{}]
+    is_own_anchor = rng.random() < _ANY_ANCHOR and line.choices.get("relation") in ("next", "previous")
     for _ in range(_TRIES):
         main = rng.choice(rows)
         fitting = [row for row in anchor_rows if not anchors or _stands(main, row, line, mains, anchors)]
+        fitting = [main] if is_own_anchor and main in anchor_rows else fitting
         joined = [
             row
             for row in filter_rows

@@ -14,6 +14,7 @@ from training.synthesis.wordings import OFFICE, RelationWords, read_names, read_
 
 OTHER = {"holder": "target", "target": "holder"}
 _BODIES = ["company", "organisation", "team", "place", "place", "country", "country", "school"]
+_NAMED_BY_KIND = ("award", "event", "thing", "product", "project", "work", "organisation", "school", "place")
 _SMALL_WORDS = ("of", "for", "the", "and", "to", "in")
 
 
@@ -31,7 +32,9 @@ class Ledger:
 
     words: RelationWords
     facts: list[Fact] = field(default_factory=list)
+    decoys: list[Fact] = field(default_factory=list)  # which no question is about
     traits: dict[str, str] = field(default_factory=dict)  # by side, the kind of trait that is asked about
+    kinds: list[str] = field(default_factory=list)  # the nouns that its targets end in, if they share some
     table: str = ""
     columns: dict[str, str] = field(default_factory=dict)  # holder, target, and perhaps body, born, a trait
 
@@ -115,7 +118,25 @@ class World:
                     )
         if not ledger.facts:
             return self._add(words)
+        if words.target in _NAMED_BY_KIND and words.holder != words.target and rng.random() < 0.2:
+            self._name_by_kind(ledger)
         return ledger
+
+    def _name_by_kind(self, ledger: Ledger) -> None:
+        """Such as "Harbour Regatta" and "Spring Regatta" beside "Coast Marathon"."""
+        rng, nouns = self.rng, dictionary.words("nouns")
+        ledger.kinds = rng.sample([*rng.sample(nouns, 12), *ledger.words.things], 2)
+        names = [f"{rng.choice(nouns)} {kind}".title() for kind in ledger.kinds for _ in range(3)]
+        renamed = {fact.target: rng.choice(names) for fact in ledger.facts}
+        ledger.facts = [fact._replace(target=renamed[fact.target]) for fact in ledger.facts]
+        ledger.facts += [
+            fact._replace(
+                target=rng.choice(names),
+                span=self.era.spells(1)[0] if ledger.lasts else self.era.events(1)[0],
+            )
+            for fact in ledger.facts
+        ]
+        self.pools |= dict.fromkeys(names, ledger.words.target)
 
     def _title(self) -> str:
         return self.rng.choice(
@@ -135,6 +156,10 @@ class World:
             target = capitalised(title) + f" of {body}" * (bool(body) and self.office_form == "whole")
             for span in self.era.succession(rng.randint(3, 6)):
                 ledger.facts.append(Fact(self.name("person"), target, span, title, body))
+        if self.office_form == "whole" and rng.random() < 0.3:  # offices that have this one in their names
+            for wording in rng.sample(read_vocabulary()["near_offices"], rng.randint(1, 3)):
+                near = wording.replace("X", target)
+                ledger.decoys += [Fact(self.name("person"), near, span) for span in self.era.succession(3)]
         return ledger
 
     def office(self, title: str | None = None) -> tuple[Ledger, list[Fact]]:

@@ -1,0 +1,68 @@
+"""Reads a question once, and scores the tables that it may be about."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import gelu
+from transformers import AutoModel
+
+from app.embeddings.pretrained import pretrained
+from app.language.lexicon import WIDTH
+from app.parsing import scene
+from app.parsing.choices import TABLE_SLOTS
+from app.parsing.fields import TABLE_TRAITS
+from app.parsing.layers import NEVER, SIZE, among, mean_of, mlp
+from app.parsing.pieces import PIECE_TRAITS
+
+_RANK = 16
+
+
+class Encoder(nn.Module):
+    """A hub encoder's first layers. Its word embeddings stay as they are, and are not saved."""
+
+    def __init__(self, name: str, layers: int) -> None:
+        super().__init__()
+        options = {"hidden_dropout_prob": 0.05, "attention_probs_dropout_prob": 0}
+        self.bert = pretrained(AutoModel, name, add_pooling_layer=False, num_hidden_layers=layers, **options)
+        self.bert.embeddings.word_embeddings.requires_grad_(False)
+        width, slots = self.bert.config.hidden_size, len(TABLE_SLOTS)
+        self.traits = nn.Linear(PIECE_TRAITS, width, bias=False)
+        nn.init.zeros_(self.traits.weight)
+        self.drop = nn.Dropout(0.1)
+        self.word, self.whole = nn.Linear(width, SIZE), nn.Linear(2 * width, SIZE)
+        self.attention = nn.Linear(width, slots)
+        self.wanted = nn.Linear(width, WIDTH)
+        self.pair_traits, self.pair_word = nn.Linear(scene.WORD_TABLE, _RANK), nn.Linear(SIZE, _RANK)
+        self.table = mlp(2 * _RANK + scene.QUESTION_TABLE + TABLE_TRAITS, 32, 32)
+        self.table_weights = nn.Linear(SIZE, 32 * slots)
+        self.pair_score = nn.Linear(_RANK, slots)
+
+    def forward(
+        self,
+        ids: Tensor,
+        piece_traits: Tensor,
+        firsts: Tensor,
+        word_table: Tensor,
+        table_traits: Tensor,
+        name_vectors: Tensor,
+    ) -> tuple[Tensor, Tensor]:
+        """States (B, 1 + W, SIZE), the whole question's first; and tables' scores (B, slots, T)."""
+        is_piece, is_word = (ids > 0).float(), (firsts > 0).float()
+        pieces = self.bert.embeddings(input_ids=ids, token_type_ids=torch.zeros_like(ids))
+        mask = ((1 - is_piece) * NEVER)[:, None, None]
+        pieces = self.bert.encoder(pieces + self.traits(piece_traits), attention_mask=mask).last_hidden_state
+        pieces = self.drop(pieces)
+        whole = self.whole(torch.cat([pieces[:, 0], mean_of(pieces, is_piece)], 1))
+        wide = pieces.gather(1, firsts[..., None].expand(-1, -1, pieces.shape[2]))
+        words = self.word(wide)
+
+        attention = among(3 * self.attention(wide).transpose(1, 2), is_word[:, None]).exp()
+        meaning = self.wanted(attention @ wide) @ name_vectors.transpose(1, 2)
+        pairs = gelu(self.pair_traits(4 * word_table) + self.pair_word(words)[:, None])
+        pairs = pairs * is_word[:, None, :, None]
+        attended = (self.pair_score(pairs) * attention.transpose(1, 2)[:, None]).sum(2).transpose(1, 2)
+        tables = self.table(torch.cat([pairs.amax(2), pairs.sum(2) / 4, 3 * table_traits], 2))
+        fitting = self.table_weights(whole).reshape(-1, len(TABLE_SLOTS), 32) @ tables.transpose(1, 2)
+        is_table = table_traits.abs().amax(2).sign()[:, None]
+        recall = 4 * table_traits[:, None, :, 0]
+        scores = among(3 * meaning + 3 * attended + fitting + recall, is_table)
+        return torch.cat([whole[:, None], words], 1), scores
