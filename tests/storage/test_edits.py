@@ -11,8 +11,10 @@ from app.tables.storage.directory import ModelDirectory
 from app.tables.storage.drafts import NewFact
 from app.tables.storage.edits import add_facts, delete_fact, patch_fact
 from app.tables.storage.exporting import export_facts
-from app.tables.storage.listing import NoSuchFact, get_fact, history, list_facts
+from app.tables.storage.history import history
+from app.tables.storage.listing import get_fact, list_facts
 from app.tables.storage.overlay import with_edits
+from app.tables.storage.refusals import Missing
 from tests.storage.stored import id_of, listed, said
 
 HEADER = "subject,relation,object,start,end\n"
@@ -94,7 +96,7 @@ def test_a_removed_fact_is_gone(directory):
     id = id_of(directory, subject="Bo")
     delete_fact(directory, id)
     assert directory.facts().degree(directory.facts().entity_number("Bo")) == 0
-    with pytest.raises(NoSuchFact):
+    with pytest.raises(Missing):
         delete_fact(directory, id)
 
 

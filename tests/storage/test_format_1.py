@@ -12,7 +12,8 @@ from app.tables.building import build
 from app.tables.storage.directory import ModelDirectory
 from app.tables.storage.drafts import NewFact
 from app.tables.storage.edits import add_facts, patch_fact
-from app.tables.storage.listing import get_fact, history
+from app.tables.storage.history import history
+from app.tables.storage.listing import get_fact
 from app.tables.storage.manifest import Manifest, Part
 from tests.storage.stored import contents, id_of, listed, rows, said
 

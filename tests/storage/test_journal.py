@@ -17,7 +17,7 @@ import os, sqlite3, sys
 connection = sqlite3.connect(sys.argv[1])
 connection.execute("PRAGMA cache_size = 1")
 connection.execute("UPDATE changes SET after = 'half'")
-connection.executemany("INSERT INTO changes VALUES (NULL, '', '', '', '', '', ?)", [("x" * 4000,)] * 200)
+connection.executemany("INSERT INTO changes VALUES (NULL, '', '', '', '', '', ?, 0)", [("x" * 4000,)] * 200)
 os._exit(9)
 """
 

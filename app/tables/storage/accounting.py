@@ -19,6 +19,7 @@ _TO_ACT_ON = {
 _TO_KNOW = {
     Note.IN_THE_SOURCE: "Edits that the source now has too, each kept once",
     Note.CARRIED: "Edits to triples, carried over to their rows",
+    Note.DORMANT: "Edits that wait for a removed file to come back",
 }
 
 

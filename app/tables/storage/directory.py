@@ -20,7 +20,8 @@ from app.tables.storage.files import facts_digest, load_facts, save_facts
 from app.tables.storage.format_1 import load_graph
 from app.tables.storage.journal import Journal
 from app.tables.storage.kept_ids import with_kept_ids
-from app.tables.storage.manifest import FACTS, GRAPH, PARTS, Manifest, Part, flush
+from app.tables.storage.manifest import FACTS, GRAPH, MANIFEST, PARTS, Manifest, Part, flush
+from app.tables.storage.origin import Origin, Source
 from app.tables.storage.overlay import EditedFacts, editable, with_edits, with_siblings_noted
 from app.tables.storage.privacy import close, closed_to
 from app.tables.storage.shelf import Shelf, flock
@@ -46,7 +47,7 @@ class ModelDirectory(Shelf):
         if opened and opened[0].parts.get(manifest.built) == manifest.parts[manifest.built]:
             facts = opened[1]
         else:
-            facts = editable(self._load(manifest))
+            facts = EditedFacts(self._load(manifest), self._origin(manifest).withdrawn)
         facts = editable(with_edits(facts, self.journal))
         self._opened = manifest, facts
         return facts
@@ -69,6 +70,11 @@ class ModelDirectory(Shelf):
             folder = Manifest.read(self.path).parts[FACTS].folder
             return json.loads((self.path / PARTS / folder / _REMEMBERED).read_bytes())
         return {}
+
+    def origin(self) -> Origin:
+        with suppress(ModelError):
+            return self._origin(Manifest.read(self.path))
+        return Origin()
 
     def notice(self) -> str | None:
         """What whoever starts it should be told."""
@@ -109,7 +115,9 @@ class ModelDirectory(Shelf):
         if manifest.built == GRAPH:
             graph = self._checked(manifest, GRAPH)
             with self._draft(FACTS) as folder:
-                part = self._save(load_graph(graph), (graph / REPORT).read_text("utf-8"), {}, folder)
+                part = self._save(
+                    load_graph(graph), (graph / REPORT).read_text("utf-8"), {}, Origin(), folder
+                )
                 with self.locked():
                     old = Manifest.read(self.path)
                     if old.parts.get(GRAPH) == manifest.parts[GRAPH]:  # else another writer came first
@@ -139,7 +147,8 @@ class ModelDirectory(Shelf):
         with suppress(ModelError):  # a build also mends a damaged directory
             self.migrate()
         with self._draft(FACTS) as folder:
-            part, digest = self._save(facts, report, remembered or {}, folder), facts_digest(facts)
+            part = self._save(facts, report, remembered or {}, self._next_origin(facts, sources), folder)
+            digest = facts_digest(facts)
             with self.locked():
                 old = self.check_replaceable()
                 trained, kept = old.trained if old else {}, {}
@@ -152,6 +161,14 @@ class ModelDirectory(Shelf):
                     shutil.rmtree(self.path / _SCRATCH, ignore_errors=True)
                 self._publish(Manifest(digest, {FACTS: part, **kept}), old)
         return sorted(trained.keys() - kept.keys())
+
+    def empty(self) -> None:
+        """Drops the facts, their edits and the uploads."""
+        with self.locked():
+            self.journal.path.unlink(missing_ok=True)
+            (self.path / MANIFEST).unlink()
+            shutil.rmtree(self.path / _SCRATCH, ignore_errors=True)
+            self._sweep(())
 
     def _create(self, *arguments: Any) -> bool:
         """False if another build came first."""
@@ -173,8 +190,28 @@ class ModelDirectory(Shelf):
         load = load_graph if manifest.built == GRAPH else load_facts
         return load(self._checked(manifest, manifest.built))
 
-    def _save(self, facts: Facts, report: str, remembered: Mapping[str, Any], folder: Path) -> Part:
+    def _origin(self, manifest: Manifest) -> Origin:
+        return Origin.read(self.path / PARTS / manifest.parts[manifest.built].folder)
+
+    def _next_origin(self, facts: Facts, sources: Sequence[Path]) -> Origin:
+        old, parts = self.origin(), (self.path / PARTS).resolve()
+        new = Origin([Source(path.absolute(), path.resolve().is_relative_to(parts)) for path in sources])
+        withdrawn = {**old.withdrawn}
+        if new.names and new.names < old.names:
+            with suppress(ModelError):
+                edited = ModelDirectory(self.path).editable_facts()
+                gone = edited.built.table_numbers.keys() - facts.table_numbers.keys()
+                names = (
+                    name for (name, _), n in edited.ledger.homes.items() if edited.tables[n].name in gone
+                )
+                withdrawn |= dict.fromkeys(names, edited.mark.number)
+        return new._replace(withdrawn=withdrawn)
+
+    def _save(
+        self, facts: Facts, report: str, remembered: Mapping[str, Any], origin: Origin, folder: Path
+    ) -> Part:
         with self._explaining_write_errors():
+            origin.write(folder)
             save_facts(facts, folder)
             (folder / REPORT).write_text(report, encoding="utf-8")
             (folder / _REMEMBERED).write_text(json.dumps(remembered))

@@ -1,4 +1,4 @@
-"""Adds, corrects and removes the facts of a model directory. Safe from any number of processes."""
+"""Edits the facts and the aliases of a model directory. Safe from any number of processes."""
 
 import secrets
 from collections import Counter
@@ -8,15 +8,17 @@ from typing import Any, NamedTuple
 
 from app.errors import InputError
 from app.tables.facts import Row
-from app.tables.identity import fact_id
+from app.tables.identity import LONGEST_NAME, fact_id, tidy
 from app.tables.storage.cells import content_key, date_columns
 from app.tables.storage.directory import ModelDirectory
 from app.tables.storage.drafts import Drafts, NewFact
 from app.tables.storage.finding import siblings
 from app.tables.storage.listing import Described, describe_stored, get_fact, row_of
 from app.tables.storage.overlay import EditedFacts
+from app.tables.storage.refusals import Conflict, Missing
 from app.tables.storage.sheet import as_stated
-from app.tables.storage.statements import START, Change, Statement, says_the_same
+from app.tables.storage.statements import START, Alias, Change, Statement, Teaching, says_the_same
+from app.tables.storage.teaching import is_header
 from app.tables.table import Type
 
 
@@ -27,7 +29,7 @@ class Added(NamedTuple):
 
 def add_facts(directory: ModelDirectory, new: Sequence[NewFact], author: str | None = None) -> Added:
     """All or none. A fact that is there already is left as it is, so a batch can be sent twice."""
-    with _editing(directory) as facts:
+    with editing(directory) as facts:
         statements = Drafts(facts).additions(new)
         keys = [*map(content_key, statements)]
         distinct = dict(zip(keys, statements, strict=True))
@@ -50,7 +52,7 @@ def patch_fact(
     directory: ModelDirectory, id: str, changes: Mapping[str, Any], author: str | None = None
 ) -> Described:
     """Changes any of a row's names, dates and cells. An `end` closes a state; None reopens it."""
-    with _editing(directory) as facts:
+    with editing(directory) as facts:
         row = row_of(facts, id)
         id, before, after = _id(facts, row), _stated(facts, row), Drafts(facts).correction(row, changes)
         if after._replace(alone=before.alone) != before:
@@ -62,14 +64,53 @@ def patch_fact(
 
 
 def delete_fact(directory: ModelDirectory, id: str, author: str | None = None) -> Described:
-    with _editing(directory) as facts:
+    with editing(directory) as facts:
         row = row_of(facts, id)
         directory.journal.append([Change(_id(facts, row), _stated(facts, row), None)], author)
     return describe_stored(facts, row)
 
 
+def teach(directory: ModelDirectory, name: str, alias: str, author: str | None = None) -> Alias:
+    """Gives an entity, a table or a column another name. Teaching it twice changes nothing."""
+    with editing(directory) as facts:
+        teaching = Teaching(None, _alias(facts, name, alias))
+        name, alias = teaching.alias
+        if not (facts.entities_called(name) or is_header(facts, name)):
+            raise InputError(f"No name, table or column is called {name!r}.")
+        if len(set(teaching.key)) == 1:
+            raise InputError(f"{alias!r} is its name already.")
+        if teaching.key not in facts.ledger.taught:
+            directory.journal.append([teaching], author)
+    return facts.ledger.taught.get(teaching.key, teaching.alias)
+
+
+def forget(directory: ModelDirectory, name: str, alias: str, author: str | None = None) -> Alias:
+    with editing(directory) as facts:
+        taught = facts.ledger.taught.get(Teaching(_alias(facts, name, alias), None).key)
+        if taught is None:
+            raise Missing(f"No edit taught {alias!r} as another name for {name!r}.")
+        directory.journal.append([Teaching(taught, None)], author)
+    return taught
+
+
+def _alias(facts: EditedFacts, name: str, alias: str) -> Alias:
+    if not 0 < len(tidy(alias)) <= LONGEST_NAME:
+        raise InputError(f"An alias has 1 to {LONGEST_NAME} characters.")
+    meant = facts.entities_meant(name)
+    is_one_entity = len(meant) == 1 and not is_header(facts, name)
+    return Alias(facts.entity_ids[meant[0]] if is_one_entity else tidy(name), tidy(alias))
+
+
+def check_no_twin(facts: EditedFacts, statement: Statement, row: Row | None) -> None:
+    """Only rows that edits made count: the source may have two that are alike."""
+    made = set(facts.ledger.placed.values())
+    others = [other for other in _siblings(facts, statement) if other != row and other in made]
+    if twin := _twin(facts, statement, others):
+        raise Conflict(f"That would repeat the fact {_id(facts, twin)}. Remove that first.")
+
+
 @contextmanager
-def _editing(directory: ModelDirectory) -> Iterator[EditedFacts]:
+def editing(directory: ModelDirectory) -> Iterator[EditedFacts]:
     directory.migrate()
     with directory.locked():
         yield directory.editable_facts()

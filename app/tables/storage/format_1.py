@@ -62,7 +62,9 @@ def read_edits(journal: sqlite3.Connection) -> list[Entry]:
         cells = {"subject": name_cell(*subject), "object": name_cell(*object_)}
         statement = Statement(relation, relation_id, kind, cells, times)
         change = Change(id, None, statement) if holds else Change(id, statement, None)
-        if holds and entries and (entries[-1].token, entries[-1].change.fact_id) == (token, id):
-            change = change._replace(before=entries.pop().change.before)
+        last = entries[-1].change if holds and entries and entries[-1].token == token else None
+        if isinstance(last, Change) and last.fact_id == id:
+            change = change._replace(before=last.before)
+            entries.pop()
         entries.append(Entry(number, token, f"{made.replace(' ', 'T')}Z", None, change))
     return entries

@@ -10,21 +10,22 @@ from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import orjson
 
 from app.errors import ModelError
 from app.tables.storage.format_1 import read_edits
 from app.tables.storage.manifest import flush
-from app.tables.storage.statements import Change, Entry, restored
+from app.tables.storage.statements import Alias, Change, Entry, Teaching, restored
 
 JOURNAL = "edits.sqlite"
 
+# An alias has an empty `fact_id`.
 _SCHEMA = """CREATE TABLE changes (
     number INTEGER PRIMARY KEY, token TEXT NOT NULL, made TEXT NOT NULL, author TEXT,
-    fact_id TEXT NOT NULL, before TEXT, after TEXT)"""
-_INSERT = "INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?, ?)"
+    fact_id TEXT NOT NULL, before TEXT, after TEXT, undoes INTEGER)"""
+_INSERT = "INSERT INTO changes VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
 
 
 class Mark(NamedTuple):
@@ -53,12 +54,12 @@ class Journal:
             self._select("SELECT 1 FROM changes WHERE number=? AND token=?", *mark)
         )
 
-    def since(self, mark: Mark) -> tuple[Iterator[Change], Mark] | None:
+    def since(self, mark: Mark) -> tuple[Iterator[Entry], Mark] | None:
         """The edits after `mark` and the new end, or None if `mark` is not of this journal."""
         rows = self._select("SELECT * FROM changes WHERE number >= ? ORDER BY number", mark.number)
         if mark.number and (not rows or rows.pop(0)[:2] != mark):
             return None
-        return map(self._change, rows), Mark(*rows[-1][:2]) if rows else mark
+        return map(self._entry, rows), Mark(*rows[-1][:2]) if rows else mark
 
     def newest(
         self, fact_id: str | None, author: str | None, offset: int, limit: int
@@ -68,9 +69,22 @@ class Journal:
         counts = self._select(f"SELECT count(*) {fitting}", fact_id, author)
         page = f"SELECT * {fitting} ORDER BY number DESC LIMIT ?3 OFFSET ?4"
         rows = self._select(page, fact_id, author, limit, offset)
-        return sum(count for (count,) in counts), [Entry(*row[:4], self._change(row)) for row in rows]  # type: ignore[call-arg]
+        return sum(count for (count,) in counts), [*map(self._entry, rows)]
 
-    def append(self, changes: Sequence[Change], author: str | None = None) -> None:
+    def alike_from(self, number: int) -> list[Entry]:
+        """That edit, then the later ones to the same fact; after an alias, the later aliases."""
+        alike = "fact_id = (SELECT fact_id FROM changes WHERE number = ?1) AND number >= ?1"
+        return [
+            *map(self._entry, self._select(f"SELECT * FROM changes WHERE {alike} ORDER BY number", number))
+        ]
+
+    def undoings(self) -> list[tuple[int, int]]:
+        """Newest first: the number of each edit that takes another back, and that one's."""
+        return self._select("SELECT number, undoes FROM changes WHERE undoes ORDER BY number DESC")
+
+    def append(
+        self, changes: Sequence[Change | Teaching], author: str | None = None, undoes: int | None = None
+    ) -> None:
         """All of `changes` or none, and on disk when it returns. The caller holds the directory's lock."""
         token, made = secrets.token_hex(8), datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
         try:
@@ -78,7 +92,7 @@ class Journal:
                 self._replace([])
             with closing(self._connect()) as connection, connection:
                 connection.execute("PRAGMA synchronous = EXTRA")
-                connection.executemany(_INSERT, [_row(None, token, made, author, c) for c in changes])
+                connection.executemany(_INSERT, [_row(None, token, made, author, c, undoes) for c in changes])
         except sqlite3.Error as error:
             raise ModelError(f"{self.path} cannot be written: {error}. Nothing was changed.") from error
 
@@ -87,9 +101,9 @@ class Journal:
 
     def migrate(self, revised: Callable[[Change], Change]) -> None:
         """Writes a journal of format 1 anew, with the same marks. The caller holds the directory's lock."""
-        rows = self._select("SELECT * FROM changes ORDER BY number")
+        entries = map(self._entry, self._select("SELECT * FROM changes ORDER BY number"))
         try:
-            self._replace(_row(*row[:4], revised(self._change(row))) for row in rows)  # type: ignore[call-arg]
+            self._replace(_row(*e._replace(change=revised(cast(Change, e.change)))) for e in entries)
         except sqlite3.Error as error:
             raise ModelError(f"{self.path} cannot be written: {error}. Nothing was changed.") from error
 
@@ -169,10 +183,15 @@ class Journal:
         statuses = [path.stat() for path in (self.path, self._undo) if path.exists()]
         return [(status.st_ino, status.st_mtime_ns, status.st_size) for status in statuses]
 
-    def _change(self, row: tuple[Any, ...]) -> Change:
-        fact_id, before, after = row[4:]
+    def _entry(self, row: tuple[Any, ...]) -> Entry:
+        number, token, made, author, fact_id, before, after, undoes = row
         try:
-            return Change(fact_id, before and restored(before), after and restored(after))
+            change = (
+                Change(fact_id, before and restored(before), after and restored(after))
+                if fact_id
+                else Teaching(*(side and Alias(*orjson.loads(side)) for side in (before, after)))
+            )
+            return Entry(number, token, made, author, change, undoes)
         except (ValueError, TypeError, AttributeError) as error:
             raise self._unreadable(f"edit {row[0]} is damaged") from error
 
@@ -192,9 +211,16 @@ class Journal:
         self._close_reader()
 
 
-def _row(number: int | None, token: str, made: str, author: str | None, change: Change) -> tuple[Any, ...]:
-    statements = (side and orjson.dumps(side, default=list).decode() for side in change[1:])
-    return number, token, made, author, change.fact_id, *statements
+def _row(
+    number: int | None,
+    token: str,
+    made: str,
+    author: str | None,
+    change: Change | Teaching,
+    undoes: int | None,
+) -> tuple[Any, ...]:
+    sides = (side and orjson.dumps(side, default=list).decode() for side in (change.before, change.after))
+    return number, token, made, author, change.fact_id if isinstance(change, Change) else "", *sides, undoes
 
 
 def _fill(connection: sqlite3.Connection, rows: Iterable[tuple[Any, ...]]) -> None:

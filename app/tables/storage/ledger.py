@@ -9,7 +9,7 @@ from typing import NamedTuple
 from app.tables.facts import Facts, Row
 from app.tables.identity import fold
 from app.tables.storage.finding import Finder
-from app.tables.storage.statements import Statement
+from app.tables.storage.statements import Alias, Change, Statement
 from app.tables.table import Table
 
 
@@ -21,6 +21,7 @@ class Note(Enum):
     IN_THE_SOURCE = auto()
     COLUMN_GONE = auto()
     CARRIED = auto()
+    DORMANT = auto()
 
 
 class Slot(NamedTuple):
@@ -44,6 +45,9 @@ class Ledger:
     new_labels: dict[str, tuple[int, ...]] = field(default_factory=dict)
     homes: dict[tuple[str, str | None], int] = field(default_factory=dict)  # tables, as statements name them
     notes: dict[tuple[Note, str], Statement] = field(default_factory=dict)  # by note and id
+    # By number, what an edit really did, where the source has moved on since it was made.
+    effects: dict[int, Change] = field(default_factory=dict)
+    taught: dict[tuple[str, ...], Alias] = field(default_factory=dict)
 
     @classmethod
     def of(cls, built: Facts) -> "Ledger":

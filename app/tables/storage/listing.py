@@ -1,29 +1,23 @@
-"""Lists the current facts, and the edits that were made."""
+"""Lists the current facts."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from app.errors import InputError
-from app.tables.describing import describe_fact, iso, object_column
+from app.tables.describing import describe_fact, object_column
 from app.tables.facts import Facts, Row, link_of
 from app.tables.identity import fold
 from app.tables.neighbourhood import Neighbourhood
 from app.tables.storage.cells import read_field, value_cell
-from app.tables.storage.journal import Journal
 from app.tables.storage.naming import find_column, find_relation, find_table
 from app.tables.storage.overlay import EditedFacts, editable
-from app.tables.storage.statements import Statement
+from app.tables.storage.refusals import Missing
 from app.tables.table import BLANK, Ints
-from app.tables.time import END_LAST, START_FIRST, Interval
+from app.tables.time import END_LAST, START_FIRST
 
 Described = dict[str, Any]  # as `describe_fact` gives it, with `ongoing` and the entities' ids
 Wanted = tuple[Sequence[int], str | None]  # a text that one of these columns must hold; None for a blank
-
-
-class NoSuchFact(InputError):
-    """An id that no current fact has."""
 
 
 class Page(NamedTuple):
@@ -106,7 +100,7 @@ def get_fact(facts: Facts, id: str) -> Described:
 
 def row_of(facts: EditedFacts, id: str) -> Row:
     if (row := facts.row_with_id(id)) is None:
-        raise NoSuchFact(f"There is no fact {id[:40]!r}.")
+        raise Missing(f"There is no fact {id[:40]!r}.")
     return row
 
 
@@ -117,37 +111,3 @@ def describe_stored(facts: Facts, row: Row) -> Described:
         entity = column.cells.item(row.number) if column and column.holds_entities else BLANK
         described[f"{side}_id"] = described[side] if entity == BLANK else facts.entity_ids[entity]
     return described
-
-
-def history(
-    facts: Facts,
-    journal: Journal,
-    *,
-    fact: str | None = None,
-    author: str | None = None,
-    offset: int = 0,
-    limit: int = 100,
-) -> dict[str, Any]:
-    """Newest first."""
-
-    def state(statement: Statement | None) -> dict[str, Any] | None:
-        if statement is None:
-            return None
-        start, end = (iso(period, facts) for period in Interval.of(statement.times))
-        cells = {name: cell.text for name, cell in statement.cells.items()}
-        return {"table": statement.table, "cells": cells, "start": start, "end": end}
-
-    total, entries = journal.newest(fact, author, offset, limit)
-    edits = [
-        {
-            "number": number,
-            "time": made,
-            "author": by,
-            "action": "add" if before is None else "remove" if after is None else "correct",
-            "fact_id": id,
-            "before": state(before),
-            "after": state(after),
-        }
-        for number, _, made, by, (id, before, after) in entries
-    ]
-    return {"total": total, "edits": edits}

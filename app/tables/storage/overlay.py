@@ -1,7 +1,7 @@
 """Edits laid over built facts."""
 
 import gc
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from copy import copy
 from dataclasses import fields
@@ -16,7 +16,8 @@ from app.tables.storage.ledger import Ledger
 from app.tables.storage.replay import replay
 from app.tables.storage.rewriting import reindexed
 from app.tables.storage.sheet import Sheet
-from app.tables.storage.statements import Change, Statement
+from app.tables.storage.statements import Change, Entry, Statement
+from app.tables.storage.teaching import take_up_aliases
 
 
 def with_edits(facts: Facts, journal: Journal) -> Facts:
@@ -54,11 +55,12 @@ class EditedFacts(Facts):
     An instance never changes, so one thread can answer from it while another makes the next.
     """
 
-    def __init__(self, built: Facts) -> None:
+    def __init__(self, built: Facts, withdrawn: Mapping[str, int] | None = None) -> None:
         super().__init__(**{field.name: getattr(built, field.name) for field in fields(Facts)})
         self.built, self.mark, self.ledger = built, Mark(), Ledger.of(built)
+        self.withdrawn = withdrawn or {}
 
-    def after(self, changes: Iterable[Change], mark: Mark) -> "EditedFacts":
+    def after(self, entries: Iterable[Entry], mark: Mark) -> "EditedFacts":
         facts = copy(self)
         vars(facts).pop("table_numbers", None)
         facts.mark, facts.version, facts.ledger = (
@@ -68,11 +70,13 @@ class EditedFacts(Facts):
         )
         sheet = Sheet(self, facts, facts.ledger)
         with _without_collections():
-            for change in changes:
-                replay(change, sheet)
+            for entry in entries:
+                replay(entry, sheet, self.withdrawn)
             changed = sheet.commit()
         rows = {table: np.array(sorted(numbers), np.int64) for table, numbers in changed.items()}
         facts.offsets, facts.index = reindexed(self, facts.tables, rows, len(facts.labels))
+        if self.ledger.taught or facts.ledger.taught:
+            take_up_aliases(facts, self.built, facts.ledger.taught.values())
         return facts
 
     def entity_number(self, id: str) -> int | None:
@@ -91,7 +95,12 @@ class EditedFacts(Facts):
 
     def entities_meant(self, name: str) -> tuple[int, ...]:
         """By id, or else by label, or else by alias."""
-        return self.entities_called(name) or tuple(sorted(self.ledger.finder.aliases.get(fold(name), ())))
+        if called := self.entities_called(name):
+            return called
+        folded, ledger = fold(name), self.ledger
+        taught = (each.name for (_, alias), each in ledger.taught.items() if alias == folded)
+        meant = {entity for own in taught for entity in self.entities_called(own)}
+        return tuple(sorted(meant.union(ledger.finder.aliases.get(folded, ()))))
 
 
 def with_siblings_noted(edited: EditedFacts, change: Change) -> Change:

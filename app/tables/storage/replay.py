@@ -1,21 +1,53 @@
 """What one edit does to the facts of any build. It wins over the source, but only in what it changed."""
 
+from collections.abc import Mapping
+
 from app.tables.facts import Row
 from app.tables.storage.carrying import carry
 from app.tables.storage.ledger import Note
 from app.tables.storage.sheet import Sheet, as_stated
-from app.tables.storage.statements import Change, Statement, completed, corrected, says_the_same
+from app.tables.storage.statements import (
+    Change,
+    Entry,
+    Statement,
+    Teaching,
+    completed,
+    corrected,
+    says_the_same,
+)
 
 
-def replay(change: Change, sheet: Sheet) -> None:
-    id, before, after = change
-    ledger, stated = sheet.ledger, before or after
-    assert stated
-    if carry(change, sheet):
+def replay(entry: Entry, sheet: Sheet, withdrawn: Mapping[str, int]) -> None:
+    change, ledger = entry.change, sheet.ledger
+    if isinstance(change, Teaching):
+        ledger.taught.pop(change.key, None)
+        if change.after:
+            ledger.taught[change.key] = change.after
         return
+    id, before, after = change
+    stated = before or after
+    assert stated
+    if entry.number <= withdrawn.get(stated.table, 0) and sheet.table_of(stated) is None:
+        ledger.notes[Note.DORMANT, id] = stated
+    elif not carry(change, sheet):
+        # An undo gives the source its say back, rather than the values that it once had.
+        if effect := ledger.effects.get(entry.undoes or 0):
+            before, after = effect.after, effect.before
+        done = _apply(Change(id, before, after), sheet)
+        if effect or done.before != before:
+            ledger.effects[entry.number] = done
+
+
+def _apply(change: Change, sheet: Sheet) -> Change:
+    """Returns the row as it was found, and as it is left."""
+    (id, before, after), ledger = change, sheet.ledger
+    if not (stated := before or after):  # undoes a removal that had nothing to remove
+        ledger.notes.pop((Note.NOTHING_TO_REMOVE, id), None)
+        return change
     row, is_first = ledger.placed.get(id), id not in ledger.placed
     if is_first and (row := _source_row_with_id(id, sheet) or _source_row_like(stated, sheet)):
         ledger.claimed.add(row)
+    found = sheet.read(row)._replace(alone=stated.alone) if row and not sheet.is_removed(row) else None
     if after is None:
         if row is None:
             ledger.notes[Note.NOTHING_TO_REMOVE, id] = stated
@@ -26,20 +58,21 @@ def replay(change: Change, sheet: Sheet) -> None:
             ledger.notes.pop((note, id), None)
     elif before is None:
         ledger.added.add(id)
-        if is_first and row:
-            after = completed(after, sheet.read(row))
+        if is_first and found:
+            after = completed(after, found)
             ledger.notes[Note.IN_THE_SOURCE, id] = after
         ledger.placed[id] = sheet.write(id, after, row)
     else:
+        after = corrected(found, before, after) if found else after
         ledger.placed[id] = _correct(id, before, after, row, sheet)
+    return Change(id, found, after)
 
 
-def _correct(id: str, before: Statement, after: Statement, row: Row | None, sheet: Sheet) -> Row:
+def _correct(id: str, before: Statement, result: Statement, row: Row | None, sheet: Sheet) -> Row:
     """The source may have been corrected too, and the fact must then be there once."""
     ledger = sheet.ledger
-    result = corrected(sheet.read(row), before, after) if row else after
     is_from_source = row in ledger.claimed
-    if twin := _source_row_like(result._replace(alone=after.alone and not is_from_source), sheet):
+    if twin := _source_row_like(result._replace(alone=result.alone and not is_from_source), sheet):
         if row:
             sheet.remove(row)
         ledger.claimed.add(twin)

@@ -4,8 +4,8 @@ import fcntl
 import os
 import secrets
 import shutil
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Container, Iterator
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
 
 from app.errors import InputError, ModelError
@@ -29,6 +29,22 @@ class Shelf:
         """Keeps out every other writer, in any process. Readers never wait for it."""
         with self._explaining_write_errors(), flock(self.path):
             yield
+
+    @contextmanager
+    def building(self) -> Iterator[None]:
+        """Keeps out other builds, which would each miss the other's uploads. Edits go on."""
+        with flock(self.path / PARTS) if (self.path / PARTS).is_dir() else nullcontext():
+            yield
+
+    @contextmanager
+    def staging(self) -> Iterator[Path]:
+        """A folder for uploads on their way into a build. What a kill leaves goes with the next build."""
+        self.check_replaceable()
+        with self._explaining_write_errors():
+            self.path.mkdir(0o700, parents=True, exist_ok=True)
+            with self._draft("upload") as folder:
+                yield folder
+                shutil.rmtree(folder, ignore_errors=True)
 
     def check_replaceable(self) -> Manifest | None:
         """Refuses a path that holds anything other than a model directory, whole or damaged."""
@@ -73,7 +89,9 @@ class Shelf:
     def _publish(self, new: Manifest, old: Manifest | None) -> None:
         new.write(self.path)
         # The old parts stay until the next write, for a server that has just read the old manifest.
-        wanted = {part.folder for manifest in (new, old) if manifest for part in manifest.parts.values()}
+        self._sweep({part.folder for manifest in (new, old) if manifest for part in manifest.parts.values()})
+
+    def _sweep(self, wanted: Container[str]) -> None:
         for folder in (self.path / PARTS).iterdir():
             if folder.name not in wanted and PART_FOLDER.fullmatch(folder.name):
                 with suppress(OSError), flock(folder, wait=False):

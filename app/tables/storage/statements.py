@@ -7,6 +7,7 @@ from typing import NamedTuple
 import orjson
 
 from app.tables.facts import Facts, Row
+from app.tables.identity import fold
 from app.tables.table import BLANK, Column, Type
 from app.tables.time import Period
 
@@ -39,12 +40,35 @@ class Change(NamedTuple):
     after: Statement | None
 
 
+class Alias(NamedTuple):
+    name: str  # of an entity, a table or a column
+    alias: str
+
+
+class Teaching(NamedTuple):
+    """An alias that is taught has no `before`, and one that is forgotten no `after`."""
+
+    before: Alias | None
+    after: Alias | None
+
+    @property
+    def alias(self) -> Alias:
+        alias = self.before or self.after
+        assert alias
+        return alias
+
+    @property
+    def key(self) -> tuple[str, ...]:
+        return tuple(map(fold, self.alias))
+
+
 class Entry(NamedTuple):
     number: int
     token: str  # shared by the edits of one request
     made: str
     author: str | None
-    change: Change
+    change: Change | Teaching
+    undoes: int | None = None  # the number of the edit that it takes back
 
 
 SIDES = ("subject", "object")
