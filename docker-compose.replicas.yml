@@ -1,5 +1,5 @@
 # docker compose -f docker-compose.yml -f docker-compose.replicas.yml up --build
-# The balancer sends /facts to `tsqa`, the only writer, and everything else to the replicas.
+# The balancer sends changes to `tsqa`, the only writer, and everything else to the replicas.
 services:
   tsqa:
     ports: !reset []

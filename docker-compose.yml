@@ -19,6 +19,7 @@ services:
     environment:
       TSQA_REDIS_URL: redis://redis:6379/0
       TSQA_MODEL_DIR: ${TSQA_MODEL_DIR:-}
+      TSQA_UPLOAD_DIR: model_artifacts/uploads # on the mount, so that uploads outlast the container
       TSQA_API_KEY: ${TSQA_API_KEY:-}
       TSQA_ALLOWED_HOSTS: tsqa,replica,balancer,${TSQA_ALLOWED_HOSTS:-} # as other services call it
       TSQA_ALLOWED_ORIGINS: ${TSQA_ALLOWED_ORIGINS:-}

@@ -20,8 +20,9 @@ def _user_cache() -> Path:
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="TSQA_", env_ignore_empty=True, frozen=True)
 
-    model_dir: Path | None = Field(default=None, description="The model directory; else the demo.")
+    model_dir: Path | None = Field(default=None, description="The model directory, if none is named.")
     cache_dir: Path = Field(default_factory=_user_cache, description="Holds the demo and exported encoder.")
+    upload_dir: Path | None = Field(default=None, description="Keeps uploads, if no directory is named.")
     device: str = Field(
         default="auto", pattern=r"^(auto|cpu|cuda(:\d+)?)$", description="auto, cpu, cuda or cuda:N."
     )
@@ -30,7 +31,7 @@ class Settings(BaseSettings):
     host: str = Field(default="127.0.0.1", description="The address to listen on.")
     port: int = Field(default=8000, ge=1, le=65535, description="The port to listen on.")
     workers: int = Field(default=1, ge=1, description="Server processes.")
-    api_key: SecretStr | None = Field(default=None, description="The bearer key. Edits need one.")
+    api_key: SecretStr | None = Field(default=None, description="The bearer key, for every route.")
     allowed_hosts: str = Field(default="", description="With no key: host names to serve beside localhost.")
     allowed_origins: str = Field(default="", description="With no key: other origins whose pages may ask.")
     read_only: bool = Field(default=False, description="Refuse edits, as a replica should.")
@@ -50,6 +51,7 @@ class Settings(BaseSettings):
 
     max_question_length: int = Field(default=1000, ge=1, description="Characters in a question.")
     max_body_bytes: int = Field(default=4_000_000, ge=1, description="Bytes in a request body.")
+    max_upload_bytes: int = Field(default=100_000_000, ge=1, description="Bytes in the files of one upload.")
     max_batch: int = Field(default=1000, ge=1, description="Questions or facts in one request.")
     max_queue: int = Field(default=512, ge=1, description="Requests that may wait in one worker.")
 

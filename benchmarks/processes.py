@@ -45,11 +45,12 @@ class Listener:
         self._command = command
         self._environment = environment(settings)
         self._log = NamedTemporaryFile("ab")  # noqa: SIM115  (outlives restarts)
+        self._printed = NamedTemporaryFile("ab")  # noqa: SIM115
 
     def start(self) -> None:
         started = time.perf_counter()
         self.process = subprocess.Popen(
-            self._command, env=self._environment, stdout=self._log, stderr=self._log
+            self._command, env=self._environment, stdout=self._printed, stderr=self._log
         )
         try:
             wait_until(self._listens, 300)  # the first start downloads and exports the encoder
@@ -66,9 +67,12 @@ class Listener:
     def log(self) -> str:
         return Path(self._log.name).read_text()
 
+    def printed(self) -> str:
+        return Path(self._printed.name).read_text()
+
     def _listens(self) -> bool:
         if self.process.poll() is not None:
-            raise RuntimeError(f"{self._command} ended:\n{self.log()}")
+            raise RuntimeError(f"{self._command} ended:\n{self.printed()}{self.log()}")
         with socket.socket() as probe:
             return probe.connect_ex((HOST, self.port)) == 0
 
@@ -97,6 +101,10 @@ class Server(Listener):
 
     def _listens(self) -> bool:
         return super()._listens() and self.log().count("Application startup complete") >= self._workers
+
+    def secret(self) -> str:
+        """Of its last start."""
+        return self.printed().rpartition("#secret=")[2].strip()
 
     def worker_megabytes(self) -> float:
         """The resident size of the largest process, with the pages that it shares."""

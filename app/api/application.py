@@ -8,6 +8,7 @@ from fastapi.staticfiles import StaticFiles
 from fastapi_offline import FastAPIOffline
 from starlette.types import ASGIApp
 
+from app.api.access import Access
 from app.api.agents import AgentEndpoint
 from app.api.answerer import Answerer
 from app.api.facts import add_fact_routes
@@ -17,6 +18,8 @@ from app.api.live import LiveModel
 from app.api.operations import add_operation_routes
 from app.api.problems import handle_problems
 from app.api.questions import add_question_routes
+from app.api.served import Roll, Served
+from app.api.sources import add_source_routes
 from app.settings import Settings
 
 WEB = Path(__file__).resolve().parent.parent / "web"
@@ -28,8 +31,8 @@ PAGE_HEADERS = {
 }
 
 
-def create_app(directory: Path, settings: Settings) -> ASGIApp:
-    model = LiveModel(directory, settings)
+def create_app(served: Served, settings: Settings, roll: Roll, secret: str | None) -> ASGIApp:
+    model, access = LiveModel(served, settings, roll), Access(settings, secret)
     app = FastAPIOffline(
         title="tsqa",
         version="1",
@@ -46,11 +49,12 @@ def create_app(directory: Path, settings: Settings) -> ASGIApp:
     answerer = Answerer(model, settings)
     add_question_routes(app, answerer, settings)
     app.router.routes.append(AgentEndpoint(answerer, settings).route)
-    add_fact_routes(app, directory, settings)
+    add_fact_routes(app, served, settings)
+    add_source_routes(app, served, model, access, settings)
     add_operation_routes(app, model)
     _add_page(app)
     _complete_schema(app)
-    return Gate(app, settings)
+    return Gate(app, settings, access)
 
 
 def _add_page(app: FastAPI) -> None:

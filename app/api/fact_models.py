@@ -16,6 +16,7 @@ NEW_FACTS = {
         {"subject": "Ada Quill", "relation": "position held", "object": "Mayor of Eastwick", "start": "2021"}
     ]
 }
+ALIAS = {"name": "Barack Obama", "alias": "Renegade"}
 CORRECTION = {"end": "2009-01-20"}
 _NAMES = {"subject": "George W. Bush", "object": "President of the United States"}
 FACT = {"id": "f4c6125e560f3b07b", "source_row": 44, "relation": "position held", **_NAMES}
@@ -78,6 +79,19 @@ class Correction(Closed):
     table: Name = Field(default_factory=str)
     cells: dict[Name, Value] = Field(default={}, description="By column. `null` blanks a cell.")
     author: Author = None
+
+
+class Alias(Closed):
+    name: Name = Field(description="An entity's id or label, or the name of a table or a column.")
+    alias: Name
+
+
+class Teaching(Alias):
+    author: Author = None
+
+
+class Aliases(BaseModel):
+    aliases: list[Alias]
 
 
 class FactFilter(Closed):
@@ -147,10 +161,13 @@ class Edit(BaseModel):
     number: int
     time: str = Field(description="ISO 8601, in UTC.")
     author: str | None
-    action: Literal["add", "correct", "remove"]
-    fact_id: str
+    action: Literal["add", "correct", "remove", "teach", "forget"]
+    fact_id: str | None
     before: RowState | None
     after: RowState | None
+    alias: Alias | None = Field(description="What was taught or forgotten.")
+    undoes: int | None = Field(description="The edit that this one takes back.")
+    undone_by: int | None
 
 
 class History(BaseModel):

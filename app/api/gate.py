@@ -1,6 +1,5 @@
-"""What every request passes: its id, the key or origin check, metrics and the log. Plain ASGI, for speed."""
+"""What every request passes: its id, the check of its access, metrics and the log. Plain ASGI, for speed."""
 
-import hmac
 import os
 import re
 import time
@@ -8,6 +7,7 @@ import time
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from app.api import metrics
+from app.api.access import CHANGEABLE, Access
 from app.api.logs import describe_fault, write_log
 from app.api.origins import Origins
 from app.api.problems import problem
@@ -22,9 +22,8 @@ _REQUEST_ID = re.compile(rb"[\w.-]{1,64}")
 
 
 class Gate:
-    def __init__(self, app: ASGIApp, settings: Settings) -> None:
-        self._app = app
-        self._key = settings.api_key.get_secret_value().encode() if settings.api_key else None
+    def __init__(self, app: ASGIApp, settings: Settings, access: Access) -> None:
+        self._app, self._access = app, access
         self._origins = Origins(settings)
         self._logs_requests = settings.log_level in ("debug", "info")
 
@@ -56,16 +55,19 @@ class Gate:
         self._record(scope, code, time.perf_counter() - started, request_id.decode())
 
     def _refusal(self, scope: Scope, headers: dict[bytes, bytes]) -> ASGIApp | None:
-        path = scope["path"]
-        if self._key is None:
-            objection = None if path in PROBES else self._origins.objection(scope["method"], headers)
-            return problem(403, objection) if objection else None
-        if path in PUBLIC_PATHS or path.startswith(PUBLIC_FOLDERS):
-            return None
-        scheme, _, key = headers.get(b"authorization", b"").partition(b" ")
-        if scheme.lower() == b"bearer" and hmac.compare_digest(key.strip(), self._key):
-            return None
-        return problem(401, "Send the key as `Authorization: Bearer KEY`.", {"WWW-Authenticate": "Bearer"})
+        method, path = scope["method"], scope["path"]
+        if not self._access.has_key:
+            if objection := path not in PROBES and self._origins.objection(method, headers):
+                return problem(403, objection)
+        elif not (
+            path in PUBLIC_PATHS or path.startswith(PUBLIC_FOLDERS) or self._access.is_trusted(headers)
+        ):
+            return problem(
+                401, "Send the key as `Authorization: Bearer KEY`.", {"WWW-Authenticate": "Bearer"}
+            )
+        is_change = method != "GET" and path.startswith(CHANGEABLE)
+        objection = is_change and self._access.objection_to_change(headers)
+        return problem(403, objection) if objection else None
 
     def _record(self, scope: Scope, code: int, seconds: float, request_id: str) -> None:
         # The route's pattern, since the path and the query string may hold a question.

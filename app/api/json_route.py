@@ -8,7 +8,7 @@ from fastapi import HTTPException, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.routing import APIRoute
 from pydantic import ValidationError
-from starlette.requests import ClientDisconnect
+from starlette.types import Message
 
 
 def encode(value: object) -> bytes:
@@ -19,20 +19,22 @@ def json_response(content: bytes) -> Response:
     return Response(content, media_type="application/json")
 
 
-async def _read_body(request: Request, limit: int) -> bytes:
-    body = bytearray()
-    size = int(request.headers.get("content-length", 0))
-    try:
-        if size <= limit:
-            async for chunk in request.stream():
-                body += chunk
-                if (size := len(body)) > limit:
-                    break
-    except ClientDisconnect:
-        raise HTTPException(400, "The body was cut short.") from None
-    if size > limit:
-        raise HTTPException(413, f"The body is over {limit} bytes (TSQA_MAX_BODY_BYTES).")
-    return bytes(body)
+def limited(request: Request, limit: int, too_large: str) -> Request:
+    """The same request, refused as soon as its body is known to be past `limit` bytes."""
+    if int(request.headers.get("content-length", 0)) > limit:
+        raise HTTPException(413, too_large)
+    size = 0
+
+    async def receive() -> Message:
+        nonlocal size
+        message = await request.receive()
+        if message["type"] == "http.disconnect":
+            raise HTTPException(400, "The body was cut short.")
+        if (size := size + len(message.get("body", b""))) > limit:
+            raise HTTPException(413, too_large)
+        return message
+
+    return Request(request.scope, receive)
 
 
 class JsonRoute(APIRoute):
@@ -44,7 +46,10 @@ class JsonRoute(APIRoute):
             return super().get_route_handler()
 
         async def handle(request: Request) -> Response:
-            content = await _read_body(request, request.app.state.max_body_bytes)
+            limit = request.app.state.max_body_bytes
+            content = await limited(
+                request, limit, f"The body is over {limit} bytes (TSQA_MAX_BODY_BYTES)."
+            ).body()
             try:
                 body = model.model_validate_json(content)
             except ValidationError as error:

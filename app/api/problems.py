@@ -10,12 +10,15 @@ from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
 from app.errors import InputError, ModelError
+from app.tables.storage.refusals import Conflict, Missing
 
 RETRY_SOON = {"Retry-After": "1"}
 _MEANINGS = {
+    400: "The body is cut short, or is not a form.",
     401: "The key is missing or wrong.",
-    403: "This server takes no edits (it has no key, or is read-only), or refuses the host or the origin.",
-    404: "There is no such fact.",
+    403: "A change lacks the key or the secret, the server is read-only, or it refuses the host or origin.",
+    404: "There is no such fact, edit, alias or file.",
+    409: "The change does not fit what the directory now holds.",
     413: "The body is too large.",
     422: "A field is missing, malformed or past its limit.",
     503: "The server is busy, or cannot read its model directory. Try again after `Retry-After` seconds.",
@@ -52,7 +55,7 @@ def handle_problems(app: FastAPI) -> None:
 
     @app.exception_handler(InputError)
     async def unusable(_: Request, error: InputError) -> Response:
-        return problem(422, str(error))
+        return problem({Missing: 404, Conflict: 409}.get(type(error), 422), str(error))
 
     @app.exception_handler(ModelError)
     async def unreadable(_: Request, error: ModelError) -> Response:

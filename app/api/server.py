@@ -6,7 +6,7 @@ import signal
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from multiprocessing import active_children, parent_process
 from multiprocessing.process import BaseProcess
@@ -20,7 +20,9 @@ from starlette.types import ASGIApp
 from uvicorn.config import STARTUP_FAILURE
 from uvicorn.supervisors import Multiprocess
 
+from app.api.access import link_with, new_secret
 from app.api.logs import configure_logs
+from app.api.served import Roll, Served
 from app.errors import InputError, ModelError, TsqaError
 from app.settings import Settings
 
@@ -52,7 +54,7 @@ def _interruptible() -> Iterator[None]:
         signal.signal(number, handler)
 
 
-def _start_worker(directory: Path, settings: Settings, failure: Path) -> ASGIApp:
+def _start_worker(served: Served, settings: Settings, failure: Path, secret: str | None) -> ASGIApp:
     """A worker accepts no connection before this returns, so none ever meets a half-loaded one."""
     configure_logs(settings.log_level)
     sys.setswitchinterval(SWITCH_SECONDS)
@@ -63,7 +65,7 @@ def _start_worker(directory: Path, settings: Settings, failure: Path) -> ASGIApp
                 threading.Thread(target=_follow, args=(parent,), name="parent", daemon=True).start()
             from app.api.application import create_app  # the parent of several workers does without it
 
-            return create_app(directory, settings)
+            app = create_app(served, settings, Roll(failure.parent), secret)
     except Exception as error:  # whatever it is, or the parent would start this worker again and again
         if not isinstance(error, TsqaError):
             logging.getLogger(__name__).exception("The model could not be loaded.")
@@ -73,6 +75,12 @@ def _start_worker(directory: Path, settings: Settings, failure: Path) -> ASGIApp
         if parent and parent.pid and parent.is_alive():
             os.kill(parent.pid, signal.SIGTERM)
         sys.exit(STARTUP_FAILURE)
+    if secret:
+        # Once, by the first worker that is ready; and on stdout, which the logs do not go to.
+        with suppress(OSError), failure.with_name("announced").open("x"):
+            link = link_with(secret, settings)
+            print(f"\nOpen this link to ask, add your tables and make changes:\n\n    {link}\n", flush=True)
+    return app
 
 
 def _supervise(config: uvicorn.Config, listener: socket) -> None:
@@ -90,14 +98,14 @@ def _supervise(config: uvicorn.Config, listener: socket) -> None:
             worker.join()
 
 
-def run_server(directory: Path, settings: Settings) -> None:
+def run_server(served: Served, settings: Settings) -> None:
     configure_logs(settings.log_level)
     # Having drained, uvicorn raises the signal again. This makes that a clean exit.
     signal.signal(signal.SIGTERM, _leave)
     with TemporaryDirectory(prefix="tsqa-") as shared:
         failure = Path(shared) / "failure"
         config = uvicorn.Config(
-            partial(_start_worker, directory, settings, failure),
+            partial(_start_worker, served, settings, failure, new_secret(settings)),
             factory=True,
             host=settings.host,
             port=settings.port,

@@ -16,7 +16,7 @@ def ask(
     question: Annotated[str, typer.Argument(metavar="QUESTION")],
     model: Annotated[
         Path | None,
-        typer.Option(metavar="DIR", help="A model directory. Else TSQA_MODEL_DIR, else the demo."),
+        typer.Option(metavar="DIR", help="A model directory. Else TSQA_MODEL_DIR, uploads or the demo."),
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the reply of POST /ask.")] = False,
     as_of: Annotated[
@@ -33,7 +33,7 @@ def ask(
     """Answer one question, with its evidence."""
     import json
 
-    from app.cli.demo import demo_directory
+    from app.cli.demo import to_serve
     from app.errors import InputError
     from app.pipeline import Pipeline
     from app.settings import Settings
@@ -46,7 +46,7 @@ def ask(
         moment = read_moment(as_of) if as_of else now()
     except ValueError as error:
         raise InputError(f"--as-of must be like 2010-01-01 or 2010-01-01T09:30: {error}.") from error
-    path = model or settings.model_dir or demo_directory(settings, trained=mode == "embedding")
+    path = model or settings.model_dir or to_serve([], settings, trained=mode == "embedding").directory().path
     if notice := ModelDirectory(path).notice():
         typer.echo(notice, err=True)
     query = Query(question, moment, mode, limit=limit, min_confidence=min_confidence)

@@ -5,6 +5,8 @@ from typing import Annotated, Any
 
 import typer
 
+from app.cli.terminal import printable
+
 
 def _column(meaning: str, *flags: str) -> Any:
     return typer.Option(
@@ -50,11 +52,12 @@ def build(
     ] = None,
     encoding: Annotated[str | None, typer.Option(help="Of text files.", show_default="detected")] = None,
     forget: Annotated[
-        bool, typer.Option("--forget", help="Drop the flags and aliases of the directory's last build.")
+        bool, typer.Option("--forget", help="Drop the last build's flags and aliases, and any uploads.")
     ] = False,
 ) -> None:
     """Build a model directory from tables, ready to serve."""
     from app.tables import building
+    from app.tables.storage.directory import ModelDirectory
 
     out = out or Path("model_artifacts") / (sources[0].resolve().name.split(".")[0] or "model")
     options = building.Options(
@@ -74,5 +77,12 @@ def build(
         time_zone=time_zone,
         forget=forget,
     )
-    report = building.build(sources, out, options)
+    directory, named = ModelDirectory(out), {source.name for source in sources}
+    with directory.building():
+        earlier = [] if forget else directory.origin().sources
+        uploads = [path for path, is_uploaded in earlier if is_uploaded and path.name not in named]
+        if uploads:
+            names = printable(", ".join(path.name for path in uploads))
+            typer.echo(f"Also reading what was uploaded: {names} (--forget drops these)")
+        report = building.build([*sources, *uploads], out, options)
     typer.echo(f"{report.text(most=10)}Built {out}")

@@ -10,6 +10,7 @@ from pathlib import Path
 
 import typer
 
+from app.api.served import Served
 from app.settings import SHIPPED, Settings
 from app.tables.storage.directory import ModelDirectory
 
@@ -33,14 +34,23 @@ def demo_directory(settings: Settings, *, trained: bool = False) -> Path:
     return path
 
 
+def to_serve(sources: Sequence[Path], settings: Settings, *, trained: bool) -> Served:
+    """What was named; or else the uploads, with the demo (perhaps `trained`) until there are any."""
+    if sources := sources or [*filter(None, [settings.model_dir])]:
+        path = directory_to_serve(sources, settings)
+        return Served(path, pinned=frozenset(source.name for source in sources if source != path))
+    uploads = settings.upload_dir or settings.cache_dir / "uploads"
+    is_in_use = ModelDirectory(uploads).stamp() is not None
+    return Served(uploads, demo_directory(settings, trained=trained and not is_in_use))
+
+
 def directory_to_serve(sources: Sequence[Path], settings: Settings) -> Path:
-    """The model directory that was named, that of the tables that were, or else the demo's."""
-    sources = sources or [settings.model_dir or demo_directory(settings, trained=True)]
+    """The model directory that was named, or that of the tables that were."""
     return table_directory(sources, settings) if len(sources) > 1 or sources[0].is_file() else sources[0]
 
 
 def table_directory(tables: Sequence[Path], settings: Settings) -> Path:
-    """Built afresh each time, in a place of these tables' own, so that their edits are kept."""
+    """Built afresh each time, in a place of these tables' own, so that their edits and uploads are kept."""
     names = b"\0".join(sorted(os.fsencode(table.resolve()) for table in tables))
     path = settings.cache_dir / f"table-{_digest(names)}"
     _run("build", *(table.absolute() for table in tables), "--out", path)

@@ -15,14 +15,14 @@ def mcp(
     from app.api.live import LiveModel
     from app.api.logs import configure_logs
     from app.api.tools import tool_server
-    from app.cli.demo import demo_directory, directory_to_serve
+    from app.cli.demo import to_serve
     from app.settings import Settings
 
     settings = Settings()
     configure_logs(settings.log_level)
     # The demo goes untrained, since a client gives up on a slow start.
-    directory = directory_to_serve(sources or [settings.model_dir or demo_directory(settings)], settings)
-    server = tool_server(Answerer(LiveModel(directory, settings), settings), settings)
+    served = to_serve(sources or [], settings, trained=False)
+    server = tool_server(Answerer(LiveModel(served, settings), settings), settings)
 
     async def serve() -> None:
         async with stdio_server() as (calls, replies):

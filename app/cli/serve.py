@@ -9,7 +9,7 @@ Sources = Annotated[
     list[Path] | None,
     typer.Argument(
         metavar="[DIR|TABLE...]",
-        help="A model directory, or tables to build first. Else TSQA_MODEL_DIR, else the demo.",
+        help="A model directory, or tables to build first. Else TSQA_MODEL_DIR, uploads or the demo.",
     ),
 ]
 
@@ -22,9 +22,9 @@ def serve(
 ) -> None:
     """Serve the API and the page."""
     from app.api.server import run_server
-    from app.cli.demo import directory_to_serve
+    from app.cli.demo import to_serve
     from app.settings import Settings
 
     flags = {"host": host, "port": port, "workers": workers}
     settings = Settings(**{name: value for name, value in flags.items() if value})
-    run_server(directory_to_serve(sources or [], settings), settings)
+    run_server(to_serve(sources or [], settings, trained=True), settings)

@@ -11,6 +11,7 @@ export function queryIn(address) {
   const fields = new URLSearchParams(address.slice(1));
   const ids = fields.getAll("id");
   return {
+    view: fields.get("view") ?? undefined,
     question: fields.get("q") ?? "",
     as_of: fields.get("as_of") ?? undefined,
     mode: fields.get("mode") ?? undefined,

@@ -1,10 +1,12 @@
 // The answer or the refusal, then how the question was read and the facts that decide it.
 
-import { saveButton } from "./csv.js";
+import { mayEdit, unlockButton } from "./access.js";
+import { addRow, teachWord } from "./editing.js";
 import { element, expandable } from "./elements.js";
 import { evidenceTables } from "./evidence.js";
 import { answerValue, counted, percent, prose, time } from "./format.js";
-import { MOST_ANSWERS, run } from "./server.js";
+import { link } from "./forms.js";
+import { answerTable } from "./lists.js";
 
 const HEADINGS = {
   answered: "Answer",
@@ -45,12 +47,13 @@ export function answerCard(reply, query, { choose, follow }) {
       ),
     ],
     details.length && element("dl", {}, details),
+    element("div.buttons", {}, changeButtons(reply)),
   );
 }
 
-export function failureCard(message, retry) {
+export function failureCard(heading, message, retry) {
   return element("section.card.outcome.failed", {},
-    element("div.verdict", {}, element("h2", {}, "Could not ask"), element("p.reason", {}, message)),
+    element("div.verdict", {}, element("h2", {}, heading), element("p.reason", {}, message)),
     element("button.more", { type: "button", onclick: retry }, "Try again"),
   );
 }
@@ -60,28 +63,34 @@ export const waitingCard = () =>
 
 const row = (term, content) => [element("dt", {}, term), element("dd", {}, content)];
 
-function values(answers, { answer_type: type, unit }, total = answers.length) {
-  const item = (answer) => element("li", {}, answerValue(answer, type, unit));
-  const list = (all) =>
-    element(total > 3 ? "ul.values.many" : "ul.values", {}, answers.slice(0, all ? total : FEW_ANSWERS).map(item));
-  const more = answers.length < total ? `Show the first ${answers.length}` : `Show all ${total}`;
-  return expandable(list, answers.length > FEW_ANSWERS && more);
-}
+const values = (answers, { answer_type: type, unit }) =>
+  element("ul.values", {}, answers.slice(0, FEW_ANSWERS).map((answer) => element("li.value", {}, answerValue(answer, type, unit))));
 
 function answered(reply, { as_of }) {
-  const { answers, total, program, unit, status } = reply;
+  const { answers, total, status, figures } = reply;
   const notes = [total > 1 && counted(total, "result"), status === "estimated" && "a date that it needs is missing"];
-  const label = total > MOST_ANSWERS ? `Save the first ${counted(MOST_ANSWERS, "answer")} as CSV` : "Save the list as CSV";
-
-  async function rows() {
-    const all = answers.length < total ? (await run({ program, as_of, limit: MOST_ANSWERS })).answers : answers;
-    return [[unit ? `answer (${unit})` : "answer"], ...all.map(({ value }) => [value])];
-  }
-
   return [
     notes.some(Boolean) && element("span.total", {}, notes.filter(Boolean).join(" · ")),
-    values(answers, reply, total),
-    total > 1 && saveButton(label, "answers.csv", rows),
+    total > 1 || figures?.length ? answerTable(reply, as_of) : values(answers, reply),
+  ];
+}
+
+/** The table that a program is about, and the names that it asks for: the start of a missing row. */
+function rowAskedFor(program) {
+  if (!program) return null;
+  if (program.op === "all_rows") return { table: program.table, cells: {} };
+  const row = rowAskedFor(program.rows ?? program.of ?? program.left ?? program.first);
+  const isNamed = row && program.op === "where" && !program.negated && program.names.length === 1;
+  return isNamed ? { ...row, cells: { ...row.cells, [program.column]: program.names[0] } } : row;
+}
+
+function changeButtons({ program, status, message }) {
+  if (!mayEdit()) return program && unlockButton("Unlock changes");
+  const row = rowAskedFor(program);
+  const unknown = status === "not_understood" ? /“(.+?)”/.exec(message)?.[1] : undefined;
+  return [
+    row && link("Add a row", () => addRow(row)),
+    link(unknown ? `Teach what “${unknown}” means` : "Teach a word", () => teachWord({ alias: unknown })),
   ];
 }
 

@@ -14,6 +14,9 @@ export function element(tag, attributes = {}, ...children) {
   return node;
 }
 
+/** The server's messages mark commands as Markdown does. */
+export const withCode = (text) => text.split("`").map((part, n) => (n % 2 ? element("code", {}, part) : part));
+
 /** `draw(false)`, above a button that swaps it for `draw(true)` and back. */
 export function expandable(draw, label) {
   let expanded = false;

@@ -1,8 +1,11 @@
 // The rows that an answer rests on, whole.
 
+import { mayEdit } from "./access.js";
 import { saveButton } from "./csv.js";
+import { editRow } from "./editing.js";
 import { element, expandable } from "./elements.js";
 import { interval } from "./format.js";
+import { link } from "./forms.js";
 
 const ROLES = ["answer", "anchor", "filter"];
 const FEW_FACTS = 5;
@@ -29,10 +32,14 @@ export function evidenceTables(facts) {
 
 const isTriple = ({ cells, table, relation }) => table === relation && "subject" in cells && "object" in cells;
 
-const role = (fact) => element("td", {}, element(`span.role.${fact.role}`, {}, fact.role));
+/** In front, where a wide row need not be scrolled for them. */
+const role = (fact) => [
+  mayEdit() && element("td.edit", {}, link("Edit", () => editRow(fact), { "aria-label": `Edit the row of ${fact.subject}` })),
+  element("td", {}, element(`span.role.${fact.role}`, {}, fact.role)),
+];
 
 const source = (fact) =>
-  element("td.source", { title: `Fact ${fact.id}` }, fact.source_row ? `row ${fact.source_row}` : "edited");
+  element("td.source", { title: `Fact ${fact.id}` }, fact.source_row ? `row ${fact.source_row}` : "added");
 
 function tripleRow(fact) {
   const { subject, object, ...further } = fact.cells;
@@ -49,7 +56,7 @@ function wideTable(facts) {
   const [{ table, cells }] = facts;
   const columns = Object.keys(cells);
   const isDated = facts.some(({ start, end }) => start || end);
-  const heads = ["", ...columns, ...(isDated ? ["When"] : []), ""];
+  const heads = [...(mayEdit() ? ["", ""] : [""]), ...columns, ...(isDated ? ["When"] : []), ""];
   const row = (fact) => element("tr", {},
     role(fact),
     columns.map((column) => element("td.cell", {}, element("span", {}, fact.cells[column]))),

@@ -71,4 +71,7 @@ export function answerValue({ value, id }, type, unit) {
 
 export const counted = (n, one, many = `${one}s`) => `${n.toLocaleString("en")} ${n === 1 ? one : many}`;
 
+export const bytes = (n) =>
+  n < 1e6 ? counted(n, "byte") : `${(n / 1e6).toLocaleString("en", { maximumFractionDigits: 1 })} MB`;
+
 export const percent = (share) => (share < 0.005 ? "<1%" : `${Math.round(share * 100)}%`);

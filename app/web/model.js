@@ -1,7 +1,7 @@
 // What the embeddings make of the question, whether or not the answer came from them.
 
 import { extent } from "./axis.js";
-import { element } from "./elements.js";
+import { element, withCode } from "./elements.js";
 import { percent, time } from "./format.js";
 
 const MOST = 5;
@@ -34,8 +34,6 @@ export function modelCard({ status, program, estimated_time: estimate, candidate
     ),
   );
 }
-
-const withCode = (text) => text.split("`").map((part, n) => (n % 2 ? element("code", {}, part) : part));
 
 function shares(heading, rows) {
   const items = rows.map(([label, share]) => figure(label, percent(share), share));

@@ -1,17 +1,22 @@
 // The address holds the query; the form changes the address, and the page shows what the address asks.
 // A chosen name or suggestion is part of one question's address, so it ends with that question.
 
+import { access, askForKey, learnAccess, takeSecret } from "./access.js";
 import { addressOf, queryIn } from "./address.js";
 import { answerCard, failureCard, waitingCard } from "./answer.js";
 import { completeNames } from "./completion.js";
 import { element } from "./elements.js";
 import { time } from "./format.js";
+import { historyCards } from "./history.js";
 import { modelCard } from "./model.js";
 import { replyTo } from "./reply.js";
 import { Locked, examples, useKey } from "./server.js";
+import { tableCards } from "./tables.js";
 import { timelineCard } from "./timeline.js";
+import { drawUpload } from "./upload.js";
 
 const FLICKER_MS = 200; // a reply that is quicker takes the last one's place directly
+const VIEWS = new Map([["tables", tableCards], ["history", historyCards]]); // in the place of a reply
 
 const byId = (id) => document.getElementById(id);
 const fields = byId("ask").elements;
@@ -19,12 +24,14 @@ const output = byId("reply");
 
 let completed = []; // the entities that were picked while this question was typed
 let pending = new AbortController();
+let accessKnown;
 
 const withChoice = (choices, { text, id }) => [...choices.filter((choice) => choice.text !== text), { text, id }];
 
 function go(query) {
   const address = addressOf(query);
   if (address !== location.hash) history.pushState(null, "", address);
+  byId("notice").textContent = "";
   return show();
 }
 
@@ -64,10 +71,14 @@ async function show() {
   fill(query);
   output.ariaBusy = true;
   const waiting = setTimeout(() => signal.aborted || draw([waitingCard()]), FLICKER_MS);
-  const cards = query.question || query.program ? await replyCards(query, signal).catch(failureCards) : [];
+  const view = VIEWS.get(query.view) ?? (query.question || query.program ? (signal) => replyCards(query, signal) : () => []);
+  const cards = await accessKnown.then(() => view(signal)).catch(failureCards);
   clearTimeout(waiting);
   if (signal.aborted) return;
   draw(cards);
+  drawUpload();
+  const isHome = !query.view && !query.question && !query.program;
+  byId("upload").hidden = !access.max_upload_bytes || !(query.view === "tables" || (isHome && access.is_demo));
   output.ariaBusy = false;
 }
 
@@ -82,6 +93,7 @@ function fill(query) {
   [fields.day.value, fields.time.value] = momentFields(query.as_of ?? "");
   fields.mode.checked = query.mode === fields.mode.value;
   summariseOptions();
+  for (const link of document.querySelectorAll("header nav a")) link.ariaCurrent = link.hash === `#view=${query.view}` ? "page" : null;
   document.title = query.question ? `${query.question} · tsqa` : "tsqa";
 }
 
@@ -99,11 +111,20 @@ async function replyCards(query, signal) {
 }
 
 function failureCards(error) {
-  if (!(error instanceof Locked)) return [failureCard(error.message, () => refine())];
-  byId("key-prompt").textContent = error.message;
-  byId("unlock").hidden = false;
-  byId("key").focus();
+  if (!(error instanceof Locked)) {
+    const { view } = queryIn(location.hash);
+    return [failureCard(view ? "Could not load" : "Could not ask", error.message, () => refresh().then(() => output.focus()))];
+  }
+  askForKey(error.message);
   return [];
+}
+
+/** After anything that may change what the server holds, or what this tab may do. */
+function refresh(next = show) {
+  byId("unlock").hidden = true;
+  accessKnown = learnAccess();
+  showExamples();
+  return next();
 }
 
 async function showExamples() {
@@ -119,23 +140,32 @@ byId("ask").addEventListener("submit", (event) => {
 });
 byId("unlock").addEventListener("submit", (event) => {
   event.preventDefault();
-  useKey(byId("key").value.trim());
+  useKey(byId("key").value.trim().replace(/^http.*#secret=/, ""));
   event.target.reset();
-  event.target.hidden = true;
   fields.q.focus();
-  showExamples();
-  askTyped();
+  refresh(queryIn(location.hash).view && !fields.q.value ? show : askTyped);
+  accessKnown.then(() => access.needs_secret && askForKey("That is not the link of this start of the server."));
 });
 byId("examples").addEventListener("click", ({ target }) => target.href && output.focus({ preventScroll: true }));
 byId("options").addEventListener("input", summariseOptions);
 fields.mode.addEventListener("change", askTyped);
 addEventListener("hashchange", () => {
   scrollTo(0, 0);
-  show();
+  byId("notice").textContent = "";
+  if (takeSecret()) refresh();
+  else show();
+});
+addEventListener("changed", async ({ detail }) => {
+  const typed = fields.q.value;
+  const shown = refresh();
+  fields.q.value = typed;
+  await shown;
+  byId("notice").textContent = detail;
+  if (document.activeElement === document.body) output.focus({ preventScroll: true }); // its control was drawn anew
 });
 completeNames(fields.q, byId("completions"), ({ id, label }) => {
   if (id !== label) completed = withChoice(completed, { text: label, id });
 });
+takeSecret();
 if (!location.hash) fields.q.focus(); // on a phone, the keyboard would cover a shared answer
-showExamples();
-show();
+refresh();

@@ -1,13 +1,14 @@
 // A query's reply, with all else that the page shows of it.
 
 import { citedFacts } from "./evidence.js";
+import { figures } from "./lists.js";
 import { entities, explain, run, schema } from "./server.js";
 
 const MOST_CITED = 20; // rows for one answer, by the API
 const MOST_COUNTED = 200;
 const GIVE_VALUES = ["values_of", "combined", "top_group", "vacancies"];
 
-/** Adds `cited`, the evidence; `isSample`, if that is not all of it; and to a refusal, the `tables`. */
+/** Adds `cited`, the evidence; `isSample`, if that is not all of it; to groups, their `figures`; and to a refusal, the `tables`. */
 export async function replyTo({ program, ...query }, signal) {
   const { as_of } = query;
   const reply = program ? { mentions: [], ...(await run({ program: parsed(program), as_of }, signal)) } : await explain(query, signal);
@@ -16,6 +17,7 @@ export async function replyTo({ program, ...query }, signal) {
   for (const mention of reply.mentions.filter(({ text }) => query.entities.some((choice) => choice.text === text))) {
     mention.alternatives = await entities(mention.text, signal).catch(() => []); // so that a choice can be changed
   }
+  if (reply.program?.op === "top_group") reply.figures = await figures(reply, as_of, signal).catch(() => []);
   const isLongCount = reply.program?.op === "count" && isSample(reply);
   const grounds = isLongCount ? await whatIsCounted(reply.program, as_of, signal).catch(() => reply) : reply;
   return { ...reply, cited: citedFacts(grounds.answers), isSample: isSample(grounds) };

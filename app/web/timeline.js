@@ -17,7 +17,7 @@ export function timelineCard(reply) {
   const more = `Show ${counted(all, "fact")}${unseen ? `, with ${unseen} more of the answer` : ""}`;
   return element("section.card.timeline", {},
     element("h2", {}, "Timeline"),
-    reply.subgraph && element("span.total", {}, `${counted(reply.subgraph.facts, "fact")} about the names in the question`),
+    reply.subgraph?.facts && element("span.total", {}, `${counted(reply.subgraph.facts, "fact")} about the names in the question`),
     legend(lanes, time, reply.isSample),
     expandable((whole) => chart(whole ? lanes : few, time), few.length < lanes.length && more),
   );

@@ -4,11 +4,9 @@ import httpx
 import pytest
 
 from app.cli.demo import ALIASES, FACTS
-from app.parsing.files import SHIPPED_PARSER
-from app.parsing.runtime import exported
-from app.settings import Settings
 from app.tables.building import Options, build
 from benchmarks.processes import RedisServer, Server
+from tests.service.demo import with_the_parser_exported
 
 KEY = "a-key-for-tests"
 
@@ -25,6 +23,9 @@ class Service(Server):
     def answers(self, question, **fields):
         reply = self.http.post("/ask", json={"question": question, **fields}).raise_for_status().json()
         return [answer["value"] for answer in reply["answers"]]
+
+    def unlock(self):
+        self.http.headers["Authorization"] = f"Bearer {self.secret()}"
 
     def metric(self, prefix):
         lines = self.http.get("/metrics").text.splitlines()
@@ -62,10 +63,7 @@ def keyed_service(new_demo):
 @pytest.fixture
 def scratch_cache(tmp_path):
     """A cache folder of the test's own, in which the parser need not be exported again."""
-    export = exported(SHIPPED_PARSER, Settings().cache_dir)
-    (tmp_path / "cache").mkdir()
-    (tmp_path / "cache" / export.name).symlink_to(export)
-    return tmp_path / "cache"
+    return with_the_parser_exported(tmp_path / "cache")
 
 
 @pytest.fixture

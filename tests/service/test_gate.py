@@ -2,13 +2,17 @@ import pytest
 from starlette.responses import PlainTextResponse
 from starlette.testclient import TestClient
 
+from app.api.access import Access, link_with, new_secret
 from app.api.gate import Gate
 from app.settings import Settings
 
+SECRET = "a-secret"
+
 
 def reply(headers, method="POST", path="/ask/batch", **settings):
-    client = TestClient(Gate(PlainTextResponse("served"), Settings(**settings)), "http://127.0.0.1:8000")
-    return client.request(method, path, headers=headers)
+    settings = Settings(**settings)
+    gate = Gate(PlainTextResponse("served"), settings, Access(settings, new_secret(settings) and SECRET))
+    return TestClient(gate, "http://127.0.0.1:8000").request(method, path, headers=headers)
 
 
 @pytest.mark.parametrize(
@@ -75,3 +79,32 @@ def test_with_a_key_only_the_key_counts():
     headers = {"Host": "facts.example", "Origin": "https://wiki.example"}
     assert reply(headers, api_key="secret").status_code == 401
     assert reply(headers | {"Authorization": "Bearer secret"}, api_key="secret").status_code == 200
+
+
+@pytest.mark.parametrize(
+    ("token", "settings", "cause"),
+    [
+        (SECRET, {}, None),
+        (SECRET, {"host": "::1"}, None),
+        (SECRET, {"host": "localhost"}, None),
+        ("", {}, "the link that `tsqa serve` printed"),
+        (SECRET + "x", {}, "the link that `tsqa serve` printed"),
+        (SECRET, {"host": "0.0.0.0"}, "Start the server with TSQA_API_KEY"),
+        ("", {"host": "facts.example"}, "Start the server with TSQA_API_KEY"),
+        (SECRET, {"api_key": "key"}, "Send the key"),
+        ("key", {"api_key": "key", "read_only": True}, "read-only"),
+        (SECRET, {"read_only": True}, "read-only"),
+    ],
+)
+def test_a_change_needs_the_key_or_on_loopback_the_secret(token, settings, cause):
+    response = reply({"Authorization": f"Bearer {token}"}, path="/sources", **settings)
+    assert cause in response.json()["detail"] if cause else response.text == "served"
+
+
+def test_the_secret_does_not_let_another_origin_in():
+    headers = {"Authorization": f"Bearer {SECRET}", "Origin": "https://other.example"}
+    assert reply(headers, path="/facts").status_code == 403
+
+
+def test_the_link_keeps_its_secret_from_the_server():
+    assert link_with("abc", Settings(host="::1", port=81)) == "http://[::1]:81/#secret=abc"

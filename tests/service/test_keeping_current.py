@@ -8,6 +8,7 @@ import pytest
 
 from app.api import live
 from app.api.fact_models import History, Schema
+from app.api.served import Served
 from app.settings import Settings
 from app.tables.building import build
 from app.tables.storage.directory import ModelDirectory
@@ -149,7 +150,7 @@ class Looped:
 def test_a_replaced_model_is_freed_though_a_batch_held_it_through_the_reload(tmp_path, monkeypatch):
     monkeypatch.setattr(live.Pipeline, "open", Looped)
     build_with_mayor("Ada Quill", tmp_path / "model")
-    model = live.LiveModel(tmp_path / "model", Settings(reload_seconds=0.05))
+    model = live.LiveModel(Served(tmp_path / "model"), Settings(reload_seconds=0.05))
     held = [model.pipeline]
     old = weakref.ref(model.pipeline)
     try:

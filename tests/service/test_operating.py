@@ -6,7 +6,6 @@ import httpx
 import pytest
 
 from app.api.examples import ASK, QUESTION
-from app.api.fact_models import NEW_FACTS
 from benchmarks.processes import wait_until
 
 
@@ -22,15 +21,29 @@ def test_the_key_guards_all_but_the_health_checks_and_the_pages(keyed_service, a
     assert admitted == dict.fromkeys([*pages, "/health", "/ready"], 200)
 
 
-def test_without_a_key_facts_are_listed_but_not_edited(open_service):
-    (fact,) = open_service.http.get("/facts?limit=1").json()["facts"]
-    for response in (
-        open_service.http.post("/facts", json=NEW_FACTS),
-        open_service.http.patch(f"/facts/{fact['id']}", json={"end": "2030"}),
-        open_service.http.delete(f"/facts/{fact['id']}"),
-    ):
-        assert response.status_code == 403
-        assert response.json() == {"detail": "Edits need a key. Start the server with TSQA_API_KEY set."}
+def test_without_the_secret_facts_are_listed_but_nothing_is_changed(open_service):
+    http = open_service.http
+    assert http.get("/facts?limit=1").json()["total"]
+    paths = http.get("/openapi.json").json()["paths"]
+    changes = [
+        (method, path)
+        for path, operations in paths.items()
+        for method, operation in operations.items()
+        if method != "get" and operation["tags"] != ["questions"]
+    ]
+    refusals = {(r.status_code, r.json()["detail"]) for r in (http.request(*change) for change in changes)}
+    assert len(changes) == 9
+    assert refusals == {(403, http.get("/access").json()["edit_refusal"])}
+    assert http.get("/access").json()["needs_secret"]
+
+
+def test_the_secret_is_printed_once_and_never_logged_or_served(open_service):
+    http, secret = open_service.http, open_service.secret()
+    assert open_service.printed().count("#secret=") == 1
+    allowed = http.get("/access", headers={"Authorization": f"Bearer {secret}"})
+    assert allowed.json()["edit_refusal"] is None
+    served = [allowed.text, *(http.get(path).text for path in ("/", "/access", "/metrics", "/openapi.json"))]
+    assert secret not in open_service.log() + "".join(served)
 
 
 def test_ready_names_the_device(open_service):

@@ -12,6 +12,7 @@ from app.answering.query import Query
 from app.api.answerer import Answerer
 from app.api.examples import QUERY, QUESTION
 from app.api.live import LiveModel
+from app.api.served import Served
 from app.errors import InputError
 from app.settings import Settings
 from app.tables.building import build
@@ -109,7 +110,7 @@ def test_a_program_of_too_many_operators_is_refused(keyed_service):
 
 
 def test_a_bad_program_fails_alone_in_a_batch_of_other_work(new_demo):
-    answerer = Answerer(LiveModel(new_demo(), Settings()), Settings())
+    answerer = Answerer(LiveModel(Served(new_demo()), Settings()), Settings())
     gc.unfreeze()
     good, bad = map(
         TypeAdapter(Program).validate_python, [QUERY["program"], holders(FRANCE | {"column": "x"})]

@@ -88,7 +88,10 @@ def test_the_examples_in_the_manual_give_what_it_shows(service, open_service):
 @pytest.mark.parametrize(
     "scope",
     [
-        ["--exclude-path=/query", "--phases=examples,coverage,fuzzing"],
+        [
+            "--exclude-path-regex=^/(query|sources)",
+            "--phases=examples,coverage,fuzzing",
+        ],  # a build takes a second
         ["--include-path=/query", "--phases=examples,fuzzing"],  # programs nest, so they cannot be covered
     ],
 )

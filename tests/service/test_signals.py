@@ -21,7 +21,7 @@ from app.api.server import run_server
 from app.errors import ModelError
 from app.settings import Settings
 
-def create_app(folder, settings):
+def create_app(folder, *_):
     (folder / f"loading-{os.getpid()}").touch()
     while not (folder / "go").exists():
         time.sleep(0.02)
