@@ -1,6 +1,6 @@
 """What helps someone find their way round the tables: descriptions, name completion and example questions."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from datetime import date
 from heapq import nlargest
 from itertools import islice, zip_longest
@@ -8,14 +8,15 @@ from typing import Any
 
 import numpy as np
 
-from app.algebra.phrasing import as_verb
+from app.answering.drafting import COUNTING, drafts
 from app.answering.query import Query
 from app.language.linking import Linker
 from app.language.tokens import split_words
 from app.language.words import content_words, spelling
+from app.parsing.files import SHIPPED_PARSER
+from app.parsing.parser import read_lexicon
 from app.tables.describing import describe_fact
 from app.tables.facts import LINKS_PER_TABLE, Facts, Row
-from app.tables.table import BLANK, Table, Type
 
 _MOST_NAMES, _MOST_TABLES, _MOST_EXAMPLES = 5000, 8, 6
 
@@ -68,41 +69,16 @@ def example_questions(facts: Facts, answer: Callable[[Sequence[Query]], list[dic
     largest = nlargest(
         _MOST_TABLES, range(len(facts.tables)), key=lambda table: len(facts.tables[table].rows)
     )
-    drafts = [list(_drafts(facts, table)) for table in largest if len(facts.tables[table].rows)]
+    lexicon = read_lexicon(SHIPPED_PARSER)
     turns = zip_longest(
-        *(own[at % len(own) :] + own[: at % len(own)] for at, own in enumerate(filter(None, drafts)))
+        *(drafts(facts, table, lexicon) for table in largest if len(facts.tables[table].rows))
     )
-    questions = [question for turn in turns for question in turn if question][: 4 * _MOST_EXAMPLES]
+    unique = dict.fromkeys(question for turn in turns for question in turn if question)
+    questions = sorted(unique, key=lambda question: question.startswith(COUNTING))[: 4 * _MOST_EXAMPLES]
     replies = answer([Query(question, date.today(), limit=1) for question in questions])
     return [q for q, reply in zip(questions, replies, strict=True) if 0 < reply["total"] <= 10][
         :_MOST_EXAMPLES
     ]
-
-
-def _drafts(facts: Facts, number: int) -> Iterator[str]:
-    table = facts.tables[number]
-    row = Row(number, _busy_row(table))
-    fact = describe_fact(facts, row)
-    subject, name, year = fact["subject"], fact["object"], _year(fact["start"] or "")
-    if table.relation_id is None:
-        for place, column in enumerate(table.columns):
-            if place != table.subject and column.type in (Type.NAME, Type.NUMBER) and facts.cell(row, place):
-                header = column.name.replace("_", " ").lower()
-                yield f"What was the {header} of {subject}{f' in {year}' * bool(year)}?"
-                if column.type is Type.NUMBER:
-                    yield f"Which {table.columns[table.subject].name.lower()} has the highest {header}?"
-                else:
-                    yield f"Which {header} comes up most often?"
-    elif verb := as_verb(table.name):
-        for ending in (f"before {subject}", f"in {year}", "first", f"after {subject}", "most recently"):
-            yield f"Who {verb} {name} {ending}?"
-
-
-def _busy_row(table: Table) -> int:
-    """A late row of the commonest object, so that there is something before it and after it."""
-    cells = table.columns[min(1, len(table.columns) - 1)].cells[table.rows]
-    own = table.rows[cells == np.bincount(cells - BLANK).argmax() + BLANK]
-    return own[len(own) * 3 // 4].item()
 
 
 def _year(iso: str) -> str:
