@@ -15,6 +15,7 @@ from app.algebra.relative import Against, Neighbour
 from app.algebra.selection import Evidence, Selection
 from app.algebra.tenures import Hull, Tenures
 from app.algebra.values import Combined, TopGroup, Vacancies, ValuesOf
+from app.algebra.work import TooMuchWork
 
 # isort: split
 from app.algebra.serialising import Program, to_json  # last, to see every operator
@@ -25,7 +26,7 @@ __all__ = [
     "Count", "Current", "Dated", "Difference", "Duration", "Evidence", "Exceeds", "Exists", "Filled",
     "Flagged", "Gap", "Hull", "Like", "LongestRun", "Mean", "Median", "Neighbour", "Operator", "Outcome",
     "Pick", "Program", "Question", "Recurring", "Rows", "Run", "Selection", "Senior", "Spread", "Tenures",
-    "Threshold", "TopGroup", "Total", "Upcoming", "Vacancies", "Values", "ValuesOf", "Where", "sentence",
-    "to_json",
+    "Threshold", "TooMuchWork", "TopGroup", "Total", "Upcoming", "Vacancies", "Values", "ValuesOf", "Where",
+    "sentence", "to_json",
 ]
 # fmt: on

@@ -16,6 +16,7 @@ from app.algebra.phrasing import noun, plural
 from app.algebra.program import Amount, Rows, Run, Values
 from app.algebra.selection import Selection
 from app.algebra.values import ValuesOf, why_blank
+from app.algebra.work import SORTED
 from app.tables.time import DAY
 
 
@@ -93,6 +94,7 @@ class Statistic(Amount):
         if field != LENGTH:
             single = Single(value, [selection], lambda: why_blank(run, self.rows, field))
             return single.typed("number", None if field == ROW else selection.column(field).unit)
+        run.spend(len(selection) * SORTED)
         value = _as_length(selection, numbers, self.of(numbers), self.counted) if numbers.any() else None
         return Single(value, [selection], lambda: why_blank(run, self.rows, field), unit).typed("duration")
 
@@ -145,6 +147,7 @@ class LongestRun(Amount):
     """The most of these rows that come one after another in their table: by time, or else as listed."""
 
     rows: Rows
+    work = SORTED
 
     def run(self, run: Run) -> Single:
         selection = run.rows(self.rows).so_far()

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.algebra.arrays import NOTHING, Array, among, paired, where
+from app.algebra.arrays import NOTHING, Array, among, sorted_by, where
 from app.algebra.clause import Clause
 from app.algebra.evidence import cite
 from app.algebra.fields import END, OWN_TIME, ROW, START, TIME
@@ -48,7 +48,7 @@ def is_of(selection: Selection, anchor: Selection) -> np.ndarray:
     """Which rows have a term among the anchor's."""
     if selection.table != anchor.table:
         return np.zeros(len(selection), dtype=bool)
-    theirs = (anchor.terms().values if anchor.context.is_merged else anchor.rows).tolist()
+    theirs = anchor.terms().values if anchor.context.is_merged else anchor.rows
     if not selection.context.is_merged:
         return among(selection.rows, theirs)
     rows, owners = selection.terms()
@@ -130,6 +130,7 @@ def anchor_text(run: Run, ours: Clause, anchor: Rows, field: str, link: str = ""
         return text
     times = selection.dates(field)
     times = times[:, (times[0] < FOREVER) & (times[::2] > -FOREVER).any(axis=0)]
-    order = np.unique(paired(times[0], times[3]), return_index=True)[1]
+    order = sorted_by(times[0], times[3])
+    order = order[np.append(True, (np.diff(times[::3, order]) != 0).any(axis=0))[: len(order)]]
     spans = [span_text(Interval.of(bounds)) for bounds in times[:, order[:4]].T.tolist()]
     return f"{text} ({listed(spans + [''] * (len(order) - 4), 'and')})" if spans else text

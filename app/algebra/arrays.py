@@ -1,10 +1,11 @@
 """Searches and joins on arrays, none of which tries every pair."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 
 import numpy as np
 from numpy.typing import NDArray
 
+from app.algebra.work import PAIR
 from app.tables.time import FOREVER
 
 Array = NDArray[np.integer]
@@ -26,13 +27,33 @@ def paired(major: NDArray, minor: NDArray | int) -> NDArray[np.complex128]:
 def among(values: Array, wanted: Collection[int]) -> Mask:
     if len(wanted) == 1:
         return values == next(iter(wanted))
-    ordered = np.array([*sorted(wanted), FOREVER])
+    wanted = wanted if isinstance(wanted, np.ndarray) else np.fromiter(wanted, np.int64, len(wanted))
+    if len(values) > 1000:
+        return np.isin(values, wanted)
+    ordered = np.sort(np.append(wanted, FOREVER))
     return ordered[ordered.searchsorted(values)] == values
 
 
-def ranges(starts: Array, stops: Array) -> tuple[Array, Array]:
-    """Every pair `i`, `j` with `starts[i] <= j < stops[i]`."""
+def sorted_by(*keys: Array) -> Array:
+    """The stable order of the first key, then the next. Narrow keys are packed, to be sorted as one."""
+    if len(keys[0]) < 500:
+        return np.lexsort(keys[::-1])
+    packed, room = [np.zeros(len(keys[0]), np.int64)], 62
+    for key in keys:
+        key = key - np.int64(key.min())
+        key >>= max(int(bits & -bits).bit_length() - 1, 0) if (bits := np.bitwise_or.reduce(key)) else 0
+        if (width := int(key.max()).bit_length()) > room:
+            packed, room = [*packed, key], 62 - width
+        else:
+            packed[-1], room = packed[-1] << width | key, room - width
+    return np.lexsort(packed[::-1])
+
+
+def ranges(starts: Array, stops: Array, spend: Callable[[int], None] | None = None) -> tuple[Array, Array]:
+    """Every pair `i`, `j` with `starts[i] <= j < stops[i]`. `spend` is for pairs that may outnumber rows."""
     counts = np.maximum(stops - starts, 0)
+    if spend:
+        spend(int(counts.sum()) * PAIR)
     left = np.arange(len(starts)).repeat(counts)
     return left, np.arange(len(left)) + (stops - counts.cumsum())[left]
 
@@ -50,7 +71,7 @@ def meeting(first: Array, last: Array, low: Array, high: Array) -> tuple[Array, 
     if len(low) == 1:
         kept = where((first <= high[0]) & (last >= low[0]))
         return kept, np.zeros(len(kept), dtype=np.intp)
-    order = low.argsort()
+    order = low.argsort(kind="stable")
     earliest = np.maximum.accumulate(high[order]).searchsorted(first)
     kept = where(np.append(low[order], FOREVER + 1)[earliest] <= last)
     return kept, order[earliest[kept]]

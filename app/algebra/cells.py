@@ -1,26 +1,25 @@
-"""Reads a field of the selected rows, as numbers or as values that can be told apart and spelt."""
+"""Reads a field of the selected rows, as numbers or as items."""
 
-import calendar
-from collections.abc import Hashable
+from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from app.algebra.arrays import Array, Floats, where
-from app.algebra.evidence import best_first
-from app.algebra.fields import END, LENGTH, OWN_TIME, ROW, AnswerType
-from app.algebra.lengths import Counted, lengths_of, seconds_held, with_both_ends
-from app.algebra.phrasing import number_text
+from app.algebra.alike import Alike
+from app.algebra.arrays import Array, Floats, joined, where
+from app.algebra.evidence import MOST_ROWS, best_first
+from app.algebra.fields import LENGTH, OWN_TIME, ROW, AnswerType
+from app.algebra.habits import has_blanks
+from app.algebra.items import date_column, date_items, number_items
+from app.algebra.lengths import Counted, alike_in_length, lengths_of, seconds_held, with_both_ends
 from app.algebra.selection import Selection
-from app.algebra.spans import widened
+from app.algebra.work import ITEM, LENGTH_ITEM, SORTED
 from app.errors import InputError
-from app.tables.describing import iso
-from app.tables.facts import Facts
-from app.tables.table import BLANK, Column, Type
-from app.tables.time import DAY, FOREVER, Period, calendar_day
+from app.tables.table import BLANK, Type
+from app.tables.time import FOREVER
 
-_NO_DATE = (-FOREVER, FOREVER, -FOREVER, FOREVER)
+FEW = 200  # rows that are faster to read one by one than to sort into kinds
 
 
 def numbers_of(
@@ -32,17 +31,18 @@ def numbers_of(
         return selection, seconds_held(selection, counted)
     if field == ROW:
         return selection, selection.rows.astype(np.float64) + 1
-    if field in OWN_TIME or (numbers := selection.column(field).numbers) is None:
+    if field in OWN_TIME or (column := selection.column(field)).numbers is None:
         raise InputError(f"“{field}” of “{selection.source.name}” holds no numbers.")
-    numbers = numbers.take(selection.rows)
-    known = where(numbers == numbers)
-    return (selection, numbers) if len(known) == len(numbers) else (selection.take(known), numbers[known])
+    numbers = selection.gather(column.numbers)
+    if not has_blanks(column) or len(known := where(numbers == numbers)) == len(numbers):
+        return selection, numbers
+    return selection.take(known), numbers[known]
 
 
 class Cells:
-    """Each of `items` is an entity's number, a float, an interval's four bounds, or its own text.
+    """The `items` of one row of each kind, and for each item that kind. Among few rows, each is a kind.
 
-    A blank cell has no item, and a list has one for each name. `owners` gives each item's position.
+    A blank cell has no item, and a list has one for each name.
     """
 
     type: AnswerType
@@ -50,98 +50,151 @@ class Cells:
 
     def __init__(self, selection: Selection, field: str, unit: str | None = None) -> None:
         self.selection = selection
-        items: list[Any]
-        blank: Hashable = None
-        if field == LENGTH:
-            self.selection, self.type = with_both_ends(selection), "duration"
-            lengths = lengths_of(self.selection, Counted.WHOLE) if selection.source.has_spans else []
-            items = [length.iso(unit) for length in lengths]
-        elif field == ROW:
-            self.type, items = "number", (selection.rows + 1.0).tolist()
-        elif selection.is_time(field):
-            self.type, items = "time", self._dates(field, unit)
-        elif (column := selection.column(field)).type is Type.NUMBER:
-            self.type, self.unit, items = "number", column.unit, self._numbers(column)
-        elif column.type is Type.FLAG:
-            self.type, items = "boolean", [{1: "yes", 0: "no"}.get(n) for n in self._numbers(column)]
-        else:
-            self.type, items, blank = "entity", selection.cells(field).tolist(), BLANK
-        self.items, self.owners = items, list(range(len(items)))
-        members = selection.run.facts.members if self.type == "entity" else {}
+        self._alike: Alike | None = None
+        items = self._read(field, unit)
+        self.items, self._is_one_each = items, bool(items)
+        self._kinds: Sequence[int] = range(len(items))
+        blank, members = (BLANK, selection.run.facts.members) if self.type == "entity" else (None, {})
         if blank in items or (members and not members.keys().isdisjoint(items)):
             pairs = [
                 (m, i) for i, item in enumerate(items) if item != blank for m in members.get(item, (item,))
             ]
             if (only := selection.context.only) and only[0] == field:
                 pairs = [pair for pair in pairs if pair[0] in only[1]]
-            self.items, self.owners = [item for item, _ in pairs], [owner for _, owner in pairs]
+            self.items, self._kinds = [item for item, _ in pairs], [kind for _, kind in pairs]
+            self._is_one_each = False
 
-    def _numbers(self, column: Column) -> list[Any]:
-        assert column.numbers is not None
-        numbers = column.numbers.take(self.selection.rows).tolist()
-        return [n if n == n else self._written(column, place) for place, n in enumerate(numbers)]
-
-    def _written(self, column: Column, position: int) -> str | None:
-        code = column.cells.item(self.selection.rows.item(position))
-        return None if code == BLANK or column.holds_entities else column.spellings[code]
-
-    def _dates(self, field: str, unit: str | None) -> list[Any]:
-        selection, table = self.selection, self.selection.source
-        times, edge = selection.dates(field), selection.edge(field)
-        own = table.end_column if edge == END and table.end_column is not None else table.start_column
-        number = own if field in OWN_TIME else selection.column_number(field)
-        if number is not None and (column := table.columns[number]).yearless:
-            if unit == "month":
-                return [
-                    calendar.month_name[calendar_day(s)[1]] if abs(s) < FOREVER else None
-                    for s in times[0].tolist()
-                ]
-            return [self._written(column, place) for place in range(len(selection))]
-        if unit:
-            first, last = widened(times[::2], times[1::2], unit)
-            if unit in ("hour", "minute"):  # such a time is spelt by its first second
-                last = np.where(last - first < DAY - 1, first, last)
-            times = np.array([first[0], last[0], first[1], last[1]])
-        items: list[Any] = list(zip(*times.tolist(), strict=True))
-        if edge in OWN_TIME and selection.may_lack(field):
-            lacking = where((times[::2] == -FOREVER).any(axis=0))
-            self.selection = selection.take(
-                np.arange(len(items)), undated=(*selection.context.undated, (selection, lacking))
+    def _read(self, field: str, unit: str | None) -> list[Any]:
+        selection = self.selection
+        is_many = len(selection) > FEW
+        if field == LENGTH:
+            self.selection, self.type = with_both_ends(selection), "duration"
+            if not selection.source.has_spans:
+                return []
+            samples = self._samples(
+                alike_in_length(self.selection, Counted.WHOLE) if is_many else None, LENGTH_ITEM
             )
-        for place in where(abs(times[0]) == FOREVER).tolist():
-            if items[place][0] == FOREVER:
-                items[place] = None
-            elif items[place] == _NO_DATE:
-                items[place] = None if edge in OWN_TIME else self._written(column, place)
-        return items
+            return [length.iso(unit) for length in lengths_of(samples, Counted.WHOLE)]
+        if field == ROW:
+            self.type = "number"
+            return (self._samples(None).rows + 1.0).tolist()
+        if selection.is_time(field):
+            self.type = "time"
+            self._set_undated_aside(field)
+            return date_items(self._samples(self._alike_in_date(field) if is_many else None), field, unit)
+        column, cells = selection.column(field), selection.cells(field)
+        if column.type in (Type.NUMBER, Type.FLAG):
+            self.type, self.unit = (
+                ("number", column.unit) if column.type is Type.NUMBER else ("boolean", None)
+            )
+            return number_items(self._samples(Alike(cells) if is_many else None), column)
+        self.type = "entity"
+        if is_many:
+            self._alike = Alike(cells)
+            selection.run.spend(len(cells := self._alike.codes) * ITEM)
+        return cells.tolist()
+
+    def _samples(self, alike: Alike | None, work: int = ITEM) -> Selection:
+        self._alike = alike
+        samples = self.selection if alike is None else self.selection.take(alike.samples)
+        samples.run.spend(len(samples) * work)
+        return samples
+
+    def _alike_in_date(self, field: str) -> Alike:
+        selection, column = self.selection, date_column(self.selection, field)
+        selection.run.spend(len(selection) * SORTED)
+        is_written = column is not None and (column.yearless or field not in OWN_TIME)
+        return Alike.by(
+            [*selection.dates(field), *([selection.gather(column.cells)] if column and is_written else [])]
+        )
+
+    def _set_undated_aside(self, field: str) -> None:
+        selection, column = self.selection, date_column(self.selection, field)
+        if (
+            selection.edge(field) in OWN_TIME
+            and selection.may_lack(field)
+            and not (column and column.yearless)
+        ):
+            lacking = where((selection.dates(field)[::2] == -FOREVER).any(axis=0))
+            undated = (*selection.context.undated, (selection, lacking))
+            self.selection = selection.take(np.arange(len(selection)), undated=undated)
+
+    def totals(self, weights: Floats | None = None) -> dict[Any, float]:
+        """For each item, how many rows have it, or the sum of their weights."""
+        if self._alike:
+            sums = self._alike.sums(weights).tolist()
+        else:
+            sums = [1] * len(self.selection) if weights is None else weights.tolist()
+        if self._is_one_each and len(totals := dict(zip(self.items, sums, strict=True))) == len(sums):
+            return totals
+        totals = dict.fromkeys(self.items, 0)
+        for item, kind in zip(self.items, self._kinds, strict=True):
+            totals[item] += sums[kind]
+        return totals
+
+    def holding(self, wanted: Collection[Any]) -> Array:
+        """The positions that have an item among `wanted`."""
+        found = (kind for item, kind in zip(self.items, self._kinds, strict=True) if item in wanted)
+        kinds = np.array(list(dict.fromkeys(found)), dtype=np.intp)
+        return where(self._alike.among(kinds)) if self._alike else kinds
+
+    def owned(self) -> tuple[Array, Array]:
+        """Every pair of a position and the place in `items` of an item that it has."""
+        kinds = np.array(self._kinds, dtype=np.intp)
+        if self._alike is None:
+            return kinds, np.arange(len(kinds))
+        ours = self._alike.kinds(slice(None))
+        return joined(kinds, ours, ours)
+
+    def in_order(self) -> Iterator[Any]:
+        """Each different item, best first. Rows are sorted only as far as they are needed."""
+        if self._alike is None:
+            yield from self._all_groups
+            return
+        left, most, done = set(self.items), 2000, 0
+        while left and done < len(self.selection):
+            best = best_first(self.selection, most)
+            for item, _ in self._items_at(best[done:]):
+                if item in left:
+                    left.remove(item)
+                    yield item
+                    if not left:
+                        return
+            most, done = 16 * most, len(best)
+
+    def groups(self, wanted: Collection[Any]) -> dict[Any, list[int]]:
+        """The best positions behind each of these items, or more, best first."""
+        if self._alike is None:
+            return self._all_groups
+        positions = self.holding(wanted)
+        if len(positions) > 4 * FEW:
+            kinds = self._alike.kinds(positions)
+            order = np.argsort(kinds.astype(np.min_scalar_type(len(self._alike.codes))), kind="stable")
+            runs = np.split(positions[order], where(np.diff(kinds[order]) != 0) + 1)
+            positions = np.sort(np.concatenate([self._best_of(run) for run in runs]))
+        return self._grouped(positions[best_first(self.selection.take(positions))])
+
+    def _best_of(self, positions: Array) -> Array:
+        most = MOST_ROWS["answer"]
+        return (
+            positions
+            if len(positions) < FEW
+            else positions[best_first(self.selection.take(positions), most)[:most]]
+        )
 
     @cached_property
-    def groups(self) -> dict[Any, list[int]]:
-        """The positions behind each different item, best first."""
-        places = best_first(self.selection).argsort()[self.owners].argsort(kind="stable")
+    def _all_groups(self) -> dict[Any, list[int]]:
+        return self._grouped(best_first(self.selection))
+
+    def _grouped(self, positions: Array) -> dict[Any, list[int]]:
         groups: dict[Any, list[int]] = {}
-        for place in places.tolist():
-            groups.setdefault(self.items[place], []).append(self.owners[place])
+        for item, position in self._items_at(positions):
+            groups.setdefault(item, []).append(position)
         return groups
 
-    def holding(self, wanted: Any) -> Array:
-        """The positions that have an item among `wanted`."""
-        owners = (owner for item, owner in zip(self.items, self.owners, strict=True) if item in wanted)
-        return np.array(list(dict.fromkeys(owners)), dtype=np.intp)
-
-
-def spelt(item: Any, facts: Facts) -> str:
-    """An interval's ongoing end is `..`, and an unknown one is left empty."""
-    if isinstance(item, int):
-        return facts.labels[item]
-    if isinstance(item, float):
-        return number_text(item)
-    if isinstance(item, tuple):
-        return "/".join(_date(p, facts) for p in dict.fromkeys([Period(*item[:2]), Period(*item[2:])]))
-    return item
-
-
-def _date(period: Period, facts: Facts) -> str:
-    if period.first == FOREVER:
-        return ".."
-    return "" if period == (-FOREVER, FOREVER) else iso(period, facts) or period.iso()
+    def _items_at(self, positions: Array) -> Iterator[tuple[Any, int]]:
+        kinds = self._alike.kinds(positions) if self._alike else positions
+        if self._is_one_each:
+            return zip(map(self.items.__getitem__, kinds.tolist()), positions.tolist(), strict=True)
+        places, found = joined(np.array(self._kinds, dtype=np.intp), kinds, kinds)
+        return zip(map(self.items.__getitem__, found.tolist()), positions[places].tolist(), strict=True)

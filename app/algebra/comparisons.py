@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from app.algebra.amounts import is_open
 from app.algebra.arrays import NOTHING
 from app.algebra.conditions import AllRows, Where
-from app.algebra.evidence import best_first, cite
+from app.algebra.evidence import MOST_ROWS, best_first, cite
 from app.algebra.lengths import Length
 from app.algebra.outcome import Single
 from app.algebra.program import Amount, Question, Rows, Run, Step
@@ -38,7 +38,7 @@ class Exists(Question):
         while isinstance(rows, Step) and not _only_names(rows):
             rows = rows.rows
             if len(wider := run.rows(rows)):
-                return cite(wider, best_first(wider)) + anchors
+                return cite(wider, best_first(wider, MOST_ROWS["answer"])) + anchors
         return anchors
 
     def words(self, run: Run) -> str:
@@ -62,7 +62,7 @@ def _compared(run: Run, left: Amount, right: Amount) -> tuple[Single, Single, fl
 def _from_both(value: float | bool | Length | None, ours: Single, theirs: Single) -> Single:
     selections = [*ours.selections, *theirs.selections]
     single = Single(value, selections, (theirs if ours.found else ours).cause, ours.asked_unit)
-    single.shown = lambda: [*ours.evidence(None), *((row, "anchor") for row, _ in theirs.evidence(None))]
+    single.shown = lambda: [*ours.grounds(), *((row, "anchor") for row, _ in theirs.grounds())]
     return single
 
 

@@ -10,7 +10,7 @@ from app.algebra.arrays import Array, among, where
 from app.algebra.cells import numbers_of
 from app.algebra.clause import Clause
 from app.algebra.fields import COMPARE, END, LENGTH, OWN_TIME, Comparison
-from app.algebra.habits import has_imperatives, lists_holding, titles
+from app.algebra.habits import has_imperatives, lists_holding, mirror_rows, titles
 from app.algebra.lengths import Length, by_the_calendar
 from app.algebra.phrasing import COMPARISONS, listed, number_text
 from app.algebra.program import Rows, Run, Step
@@ -20,6 +20,8 @@ from app.algebra.verbs import verb_of
 from app.errors import InputError
 from app.tables.facts import link_of
 from app.tables.table import BLANK, Kind, Type
+
+_ROWS_A_LOOKUP = 200  # that can be read in the time that the index takes to find one name
 
 
 @dataclass(frozen=True)
@@ -50,20 +52,23 @@ class AllRows(Rows):
 
 
 def _both_ways(whole: Selection, straight: Array, turned: Array) -> Selection:
+    if len(straight) and len(turned) and (twins := mirror_rows(whole.source)) is not None:
+        turned = turned[~among(twins[turned], straight)]  # some tables already have each fact both ways
     both = Selection(whole.run, whole.table, np.concatenate([straight, turned]))
     both.turned = np.arange(len(both)) >= len(straight)
-    if not len(straight) or not len(turned):
-        return both
-    ends = [both.cells(column.name) for column in whole.source.columns[:2]]
-    facts = np.concatenate([ends, both.times])  # some tables already have each fact both ways
-    order = np.lexsort(facts)
-    repeats = (facts[:, order[1:]] == facts[:, order[:-1]]).all(axis=0)
-    return both.take(np.sort(np.delete(order, where(repeats) + 1)))
+    return both
 
 
 def holding(run: Run, rows: Rows, column: str, entities: Collection[int], negated: bool = False) -> Selection:
     """The rows with one of `entities` in `column`, alone or in a list. A whole table is read by its index."""
     whole = rows.unread(run) if isinstance(rows, AllRows) and not negated else None
+    if (
+        whole is not None
+        and len(whole) < _ROWS_A_LOOKUP * (len(entities) - 1)
+        and rows == AllRows(whole.source.name)
+    ):
+        whole = None
+    run.spend(len(entities))
     selection = run.rows(rows) if whole is None else whole
     number = selection.column_number(column)
     if not selection.source.columns[number].holds_entities:

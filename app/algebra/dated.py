@@ -42,6 +42,7 @@ class Dated(Step):
     when: Literal["during", "outside", "before", "after", "since", "until", "throughout"]
     periods: tuple[Period, ...]
     field: str = TIME
+    work = 2
 
     def run(self, run: Run) -> Selection:
         selection, field, when = run.rows(self.rows), self.field, self.when
@@ -119,7 +120,7 @@ class Dated(Step):
         moment = MINUTE if (selection.times[0] == selection.times[1]).any() else DAY
         if self.field != TIME or (len(windows) == 1 and windows[0].last - windows[0].first < moment):
             return None
-        return united((first, last + 1) for first, last in windows)
+        return united(*(np.array(windows) + np.array([0, 1])).T)
 
     def clause(self, run: Run) -> Clause:
         texts, (first, last) = [period_text(period) for period in self.periods], self.periods[0]
@@ -162,9 +163,8 @@ class Current(Step):
         if not len(ending) or not current.is_state(TIME):
             return current
         times, table = current.times[:, ending], run.times(current.table)
-        pool = current.source.rows[abs(table[current.source.rows, 0] - now.last) <= 2 * YEAR]
         place, rival = rivals(
-            current, ending, np.maximum(times[2], now.first - YEAR), np.full(len(ending), now.last), pool
+            current, ending, np.maximum(times[2], now.first - YEAR), np.full(len(ending), now.last)
         )
         later = (table[rival, 0] > times[0][place]) | (table[rival, 2] > times[3][place])
         return current.take(np.delete(np.arange(len(current)), ending[place[later]]))

@@ -14,6 +14,7 @@ from app.algebra.phrasing import in_units, noun
 from app.algebra.program import Amount, Rows, Run
 from app.algebra.selection import Selection
 from app.algebra.values import why_blank
+from app.algebra.work import SORTED
 from app.tables.time import FOREVER, Period, Precision
 
 
@@ -23,6 +24,7 @@ class Duration(Amount):
 
     rows: Rows
     unit: Unit | None = None
+    work = SORTED
 
     def run(self, run: Run) -> Single:
         selection = with_both_ends(run.rows(self.rows))

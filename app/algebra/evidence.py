@@ -1,11 +1,12 @@
 """The rows that an answer rests on, and the order in which answers are given."""
 
-from collections.abc import Callable
+from functools import lru_cache
+from math import isqrt
 
 import numpy as np
 
-from app.algebra.arrays import Array, paired
-from app.algebra.selection import Evidence, Role, Selection
+from app.algebra.arrays import Array, paired, where
+from app.algebra.selection import Evidence, Order, Role, Selection
 from app.tables.facts import Row
 from app.tables.time import FOREVER
 
@@ -22,6 +23,8 @@ def cite(selection: Selection, positions: Array, role: Role = "answer", then_onl
             times, (first, last) = selection.source.times[rows].T, selection.context.window[0]
             then = rows[(times[0] <= last) & (times[3] >= first)]
             rows = then if len(then) else rows
+        if len(rows) > 2 * MOST_ROWS["answer"]:  # the middle would be cut anyway
+            rows = np.append(rows[: 2 * MOST_ROWS["answer"]], rows[-1])
     evidence = [(Row(selection.table, number), role) for number in rows.tolist()]
     for step, places in selection.steps(positions):
         if step.support:
@@ -38,24 +41,35 @@ def bounded(evidence: Evidence) -> Evidence:
     return list(kept.items())
 
 
-def best_first(selection: Selection) -> Array:
+def best_first(selection: Selection, most: int = FOREVER) -> Array:
+    """The `most` best positions, or more."""
     if len(selection) < 2:
-        return as_given(selection)
-    return (selection.context.order or _earliest_first)(selection)
+        return as_given(selection, most)
+    return (selection.context.order or _earliest_first)(selection, most)
 
 
-def as_given(selection: Selection) -> Array:
-    return np.arange(len(selection))
+def as_given(selection: Selection, most: int) -> Array:
+    return np.arange(min(len(selection), most))
 
 
-def by_time(field: str, backwards: bool = False, by_end: bool = False) -> Callable[[Selection], Array]:
+@lru_cache(256)
+def by_time(field: str, backwards: bool = False, by_end: bool = False) -> Order:
     """Rows with no date come last."""
 
-    def order(selection: Selection) -> Array:
-        times = selection.dates(field)
-        keys = paired(times[3], times[0]) if by_end else paired(times[0], times[3])
-        positions = (-keys if backwards else keys).argsort(kind="stable")
-        return positions[(times[0][positions] == -FOREVER).argsort(kind="stable")]
+    def order(selection: Selection, most: int) -> Array:
+        if len(selection) < max(8 * most, 1000):
+            times = selection.dates(field)
+            keys = paired(times[3], times[0]) if by_end else paired(times[0], times[3])
+            positions = (-keys if backwards else keys).argsort(kind="stable")
+            return positions[(times[0][positions] == -FOREVER).argsort(kind="stable")]
+        line = selection.bound(field, 3 * by_end)
+        line = -line if backwards else line
+        if selection.may_lack(field):
+            line = np.where(selection.bound(field, 0) == -FOREVER, 2 * FOREVER, line)
+        # The best of a sample are no better than the best of all, so they bound them.
+        sample = line[:: max(1, isqrt(len(line) // most) // 4)]
+        head = where(line <= np.partition(sample, most - 1)[most - 1])
+        return head[order(selection.take(head), FOREVER)]
 
     return order
 

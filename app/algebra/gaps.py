@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from app.algebra.alike import Alike
 from app.algebra.anchors import without
 from app.algebra.arrays import NOTHING, Array, where
 from app.algebra.fields import END, OWN_TIME, START, Unit
@@ -13,8 +14,9 @@ from app.algebra.outcome import Single
 from app.algebra.phrasing import field_text, in_units, period_text
 from app.algebra.program import Amount, Run
 from app.algebra.selection import Selection
-from app.algebra.spans import Times, known_part
+from app.algebra.spans import Times, known_part, months_apart
 from app.algebra.values import ValuesOf, why_blank
+from app.algebra.work import LENGTH_ITEM, SORTED
 from app.errors import InputError
 from app.tables.months import months_later
 from app.tables.time import DAY, END_FIRST, FOREVER, START_FIRST, Period, calendar_day
@@ -65,6 +67,7 @@ class Gap(Amount):
     first: ValuesOf | Period | None
     second: ValuesOf | Period | None
     unit: Unit | None = None
+    work = SORTED
 
     def run(self, run: Run) -> Single:
         first, second = self.first, self.second
@@ -113,8 +116,16 @@ def _side(run: Run, side: ValuesOf | Period | None) -> _Side:
 
 def _within_rows(ours: _Side, theirs: _Side) -> tuple[list[Length], Array, Array]:
     assert ours.selection is not None and theirs.selection is not None
-    _, left, right = np.intersect1d(ours.selection.origin, theirs.selection.origin, return_indices=True)
-    return [between(ours.period(i), theirs.period(j)) for i, j in zip(left, right, strict=True)], left, right
+    _, left, right = np.intersect1d(ours.selection.origin, theirs.selection.origin, True, return_indices=True)
+    one, other = ours.times[:2, left], theirs.times[:2, right]
+    # Days and instants that lie as far apart by the calendar have one length.
+    start, end = np.sort([one[0], other[0]], axis=0)
+    widths = [one[1] - one[0], other[1] - other[0]]
+    is_coarse, is_mixed = np.maximum(*widths) >= DAY, widths[0] != widths[1]
+    alike = Alike.by([end - start, *months_apart(start, end), *widths, one[0] * (is_coarse | is_mixed)])
+    ours.selection.run.spend(len(alike.codes) * LENGTH_ITEM)
+    pairs = np.c_[one.T, other.T][np.sort(alike.samples)].tolist()
+    return [between(Period(*pair[:2]), Period(*pair[2:])) for pair in pairs], left, right
 
 
 def _closest_pair(ours: _Side, theirs: _Side) -> tuple[list[Length], Array, Array]:

@@ -3,22 +3,23 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
+from bisect import bisect_right
 from dataclasses import dataclass
 
 import numpy as np
 
 from app.algebra.anchors import without
-from app.algebra.arrays import Array, paired, ranges, where
+from app.algebra.arrays import NOTHING, Array, paired, ranges, where
 from app.algebra.cells import Cells, numbers_of
 from app.algebra.clause import Clause
 from app.algebra.conditions import holding
-from app.algebra.evidence import cite
+from app.algebra.evidence import MOST_ROWS, as_given, cite
 from app.algebra.fields import COMPARE, Comparison
 from app.algebra.phrasing import COMPARISONS
 from app.algebra.program import Rows, Run, Step, Values
 from app.algebra.selection import Evidence, Parts, Selection
-from app.algebra.spans import spanning, unbroken
+from app.algebra.spans import Times, spanning, unbroken
+from app.algebra.work import SORTED
 from app.errors import InputError
 from app.tables.time import FOREVER
 
@@ -46,16 +47,14 @@ class Among(Step):
         if self.concurrent and len(selection):
             selection = _while_held(Cells(selection, self.column), given.sources[0])
         elif not self.negated:
-            matched = selection
+            matched, known = selection, dict[object, Evidence]()
 
             def support(positions: Array) -> Evidence:
-                items = dict.fromkeys(Cells(matched.take(positions), self.column).items)
-                return [
-                    (row, "filter")
-                    for item in items
-                    if item in given.items
-                    for row, _ in given.evidence(item)
-                ]
+                cells = Cells(matched.take(positions), self.column)
+                items = [item for item in dict.fromkeys(cells.items) if item in given.items]
+                if new := dict.fromkeys(item for item in items if item not in known):
+                    known.update(zip(new, given.evidence(new), strict=True))
+                return [(row, "filter") for item in items for row, _ in known[item]]
 
             selection.support = support
         if self.concurrent and self.negated:
@@ -83,10 +82,11 @@ def _others(selection: Selection, positions: Array) -> Array:
 
 def _stretches(cells: Cells, codes: dict[object, int]) -> tuple[Parts, Array]:
     """The pieces of each item's row, and the item's code for each."""
-    owners = np.array(cells.owners, dtype=np.intp)
+    cells.selection.run.spend(len(cells.selection) * 2 * SORTED)
+    owners, places = cells.owned()
     times, items = cells.selection.pieces().of(owners)
     numbers = np.array([codes.setdefault(item, len(codes)) for item in cells.items], dtype=np.intp)
-    return Parts(times, owners[items]), numbers[items]
+    return Parts(times, owners[items]), numbers[places[items]]
 
 
 def _while_held(ours: Cells, theirs: Cells) -> Selection:
@@ -99,6 +99,7 @@ def _while_held(ours: Cells, theirs: Cells) -> Selection:
     row, other = ranges(
         paired(held_values, held[3]).searchsorted(paired(values, times[0])),
         paired(held_values, held[0]).searchsorted(paired(values, times[3]), side="right"),
+        ours.selection.run.spend,
     )
     times, held = times[:, row], held[:, other]
     # A hand-over is no overlap; but a point, or a row with an unknown end, has no sure overlap with anything.
@@ -114,15 +115,28 @@ def _while_held(ours: Cells, theirs: Cells) -> Selection:
     selection.own_times = spanning(pieces, opening, np.append(opening[1:], len(owner))[: len(kept)] - 1)
     selection.own_pieces = Parts(pieces, owner)
 
+    by_row = Parts(other[met], owners[row[met]])
+
     def support(positions: Array) -> Evidence:
-        stretches = other[met[np.isin(owners[row[met]], kept[positions])]]
-        places = order[ranges(bounds[stretches], bounds[stretches + 1])[1]]
-        shown, then = selection.times[:, positions], given.values[:, places]
-        near = (then[0] <= shown[3].max(initial=-FOREVER)) & (then[3] >= shown[0].min(initial=FOREVER))
-        return cite(theirs.selection, given.owners[places[near]], "filter")
+        stretches = np.unique(by_row.of(kept[positions]).values)
+        shown = selection.times[:, positions]
+        first, last = shown[0].min(initial=FOREVER), shown[3].max(initial=-FOREVER)
+        found = [
+            _first_meeting(given.values, order[bounds[n] : bounds[n + 1]], first, last) for n in stretches[:6]
+        ]
+        return cite(theirs.selection, given.owners[np.concatenate([NOTHING, *found])], "filter")
 
     selection.support = support
     return selection
+
+
+def _first_meeting(times: Times, places: Array, first: int, last: int) -> Array:
+    """A few of `places`, which are in order of start, that meet a time. The latest are tried first."""
+    end = bisect_right(places, last, key=times[0].__getitem__)
+    for near in (places[max(end - 1000, 0) : end], places[:end]):
+        if len(found := near[times[3][near] >= first]):
+            break
+    return found[: MOST_ROWS["filter"]]
 
 
 @dataclass(frozen=True)
@@ -146,7 +160,7 @@ class Like(Step):
             bound = (theirs.max() if ">" in self.comparison else theirs.min()) if has_anchor else 0
             kept = where(COMPARE[self.comparison](ours, bound))
         result = selection.take(kept) if has_anchor else selection.take(kept[:0], lacks_anchor=True)
-        result.support = lambda _: cite(anchor, np.arange(len(anchor)), "anchor")
+        result.support = lambda _: cite(anchor, as_given(anchor, MOST_ROWS["anchor"]), "anchor")
         return result
 
     def _sizes(self, selection: Selection) -> tuple[Selection, np.ndarray]:
@@ -174,7 +188,7 @@ class Recurring(Step):
 
     def run(self, run: Run) -> Selection:
         cells, compare = Cells(run.rows(self.rows).so_far(), self.column), COMPARE[self.comparison]
-        wanted = {item for item, count in Counter(cells.items).items() if compare(count, self.times)}
+        wanted = {item for item, count in cells.totals().items() if compare(count, self.times)}
         return cells.selection.take(cells.holding(wanted), is_ranked=True, only=(self.column, wanted))
 
     def clause(self, run: Run) -> Clause:

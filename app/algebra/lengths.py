@@ -7,10 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from app.algebra.alike import Alike
 from app.algebra.arrays import Array, Floats, where
 from app.algebra.fields import TIME
 from app.algebra.selection import Selection, Stretch
-from app.algebra.spans import Times
+from app.algebra.spans import Times, months_apart
+from app.algebra.work import LENGTH_ITEM, SORTED
 from app.tables.months import months_later
 from app.tables.time import DAY, FOREVER, HOUR, MINUTE, calendar_day
 
@@ -129,15 +131,13 @@ def likely_span(
     return start, np.maximum(end, start)
 
 
-def united(stretches: Iterable[Stretch]) -> list[Stretch]:
+def united(starts: Array, ends: Array) -> list[Stretch]:
     """The same time, with none counted twice."""
-    union: list[Stretch] = []
-    for start, end in sorted(stretches):
-        if union and start <= union[-1][1]:
-            union[-1] = union[-1][0], max(union[-1][1], end)
-        elif start < end:
-            union.append((start, end))
-    return union
+    lasting = where(starts < ends)
+    starts, ends = np.sort(starts[lasting]), np.sort(ends[lasting])
+    breaks = where(starts[1:] > ends[:-1])
+    opening, closing = np.append(starts[:1], starts[breaks + 1]), np.append(ends[breaks], ends[-1:])
+    return list(zip(opening.tolist(), closing.tolist(), strict=True))
 
 
 def shared(ours: list[Stretch], theirs: list[Stretch]) -> list[Stretch]:
@@ -190,10 +190,24 @@ def by_the_calendar(selection: Selection, seconds: Floats, amount: float) -> Flo
     if not months or abs(amount / (months * _MONTH) - 1) > 2e-4:
         return seconds
     near, seconds = where(abs(seconds - amount) <= 4 * DAY), seconds.copy()
-    for position, length in zip(near, lengths_of(selection.take(near), Counted.ASKED), strict=True):
-        whole, rest = length.months_and_rest()
-        seconds[position] = amount + (whole - months) * _MONTH + rest * (whole >= months)
+    alike = alike_in_length(selection := selection.take(near), Counted.ASKED)
+    selection.run.spend(len(alike.codes) * LENGTH_ITEM)
+    lengths = map(Length.months_and_rest, lengths_of(selection.take(alike.samples), Counted.ASKED))
+    moved = [amount + (whole - months) * _MONTH + rest * (whole >= months) for whole, rest in lengths]
+    seconds[near] = np.array(moved)[alike.kinds(slice(None))]
     return seconds
+
+
+def alike_in_length(selection: Selection, counted: Counted) -> Alike:
+    """Rows whose lengths are spelt alike. One that is in pieces, or is cut, is like no other."""
+    selection.run.spend(len(selection) * SORTED)
+    times, positions = selection.times, np.arange(len(selection))
+    start, end = likely_span(selection, times, positions)
+    is_odd = np.bincount(selection.pieces().owners, minlength=len(selection)) > 1
+    if counted is not Counted.WHOLE and asked(selection) is not None:
+        is_odd |= seconds_held(selection, counted) != end - start
+    widths = (times[1::2] - times[::2]) * (times[::2] <= np.maximum(end, selection.run.as_of))
+    return Alike.by([end - start, *months_apart(start, end), *widths, (positions + 1) * is_odd])
 
 
 def lengths_of(selection: Selection, counted: Counted, together: bool = False) -> list[Length]:
@@ -205,13 +219,14 @@ def lengths_of(selection: Selection, counted: Counted, together: bool = False) -
     widths = (last - first + 1) * (first <= np.maximum(end, selection.run.as_of))
     if stretches:  # an end outside the time asked about blurs nothing
         widths *= (last >= stretches[0][0]) & (first < stretches[-1][1])
-    spans, vagueness = list(zip(start.tolist(), end.tolist(), strict=True)), widths.max(axis=0).tolist()
-    groups: dict[int, list[int]] = {}
-    for place, owner in enumerate(owners.tolist()):
-        groups.setdefault(0 if together else owner, []).append(place)
-    lengths = []
-    for places in groups.values():
-        held = united(spans[place] for place in places)
-        held = held if stretches is None else shared(held, stretches)
-        lengths.append(Length(sum(b - a for a, b in held), max(vagueness[p] for p in places), tuple(held)))
-    return lengths
+    vagueness = widths.max(axis=0)
+    if together and len(owners):
+        each = [(united(start, end), int(vagueness.max()))]
+    elif selection.context.has_gaps:
+        rows = np.split(np.arange(len(owners)), where(np.diff(owners) != 0) + 1) if len(owners) else []
+        each = [(united(start[row], end[row]), int(vagueness[row].max())) for row in rows]
+    else:
+        spans = zip(start.tolist(), end.tolist(), vagueness.tolist(), strict=True)
+        each = [([(a, b)] * (a < b), vague) for a, b, vague in spans]
+    cut = ((held if stretches is None else shared(held, stretches), vague) for held, vague in each)
+    return [Length(sum(b - a for a, b in held), vague, tuple(held)) for held, vague in cut]

@@ -4,14 +4,15 @@ from collections.abc import Callable
 
 import numpy as np
 
-from app.algebra.arrays import NOTHING, Array, joined, paired, where
+from app.algebra.arrays import NOTHING, Array, ranges, where
 from app.algebra.fields import END, OWN_TIME, START, TIME
-from app.algebra.habits import has_one_seat
+from app.algebra.habits import seats_by_start
 from app.algebra.selection import Selection
-from app.algebra.spans import YEAR, Times, known_part, unknown
-from app.tables.table import BLANK, Type
+from app.algebra.spans import Times, known_part, unknown
+from app.tables.table import BLANK
 from app.tables.time import FOREVER, Period
 
+CROWD = 20
 Match = Callable[[Times, Array], tuple[Array, Array]]
 
 
@@ -51,25 +52,23 @@ def matching(
     return selection.take(kept, **changes), matched
 
 
-def rivals(
-    selection: Selection, positions: Array, first: Array, last: Array, pool: Array
-) -> tuple[Array, Array]:
-    """Pairs of a place in `positions` and a row of `pool` that may start from its `first` to its `last`.
+def rivals(selection: Selection, positions: Array, first: Array, last: Array) -> tuple[Array, Array]:
+    """Pairs of a place in `positions` and another row that may start from its `first` to its `last`.
 
     A rival has the row's seat, or its holder: it shares a name with it, unless the whole table is one seat.
+    A name that a crowd takes up in that time is no seat.
     """
-    table, times = selection.source, selection.run.times(selection.table)
-    rows = selection.rows[positions]
-    names = [c.cells for c in table.columns[: 2 if table.relation_id else None] if c.type is Type.NAME]
-    seats = [(cells[rows], cells[pool]) for cells in names]
-    if has_one_seat(table):
-        seats = [(np.zeros_like(rows), np.zeros_like(pool))]
-    starts = times[pool, :2].T
-    reach = min(int((starts[1] - starts[0]).max(initial=0)), YEAR)  # a year is listed under its first second
+    table, rows = selection.source, selection.rows[positions]
+    starts, reach, seatings = seats_by_start(table)
+    # A year is listed under its first second.
+    early, low, high = starts.searchsorted(np.array([first - reach, first, last + 1]))
     places, found = [NOTHING], [NOTHING]
-    for ours, theirs in seats:
-        place, rival = joined(paired(theirs, starts[0]), paired(ours, first - reach), paired(ours, last))
-        kept = (starts[1][rival] >= first[place]) & (ours[place] != BLANK) & (pool[rival] != rows[place])
+    for cells, keys, pool in seatings:
+        seats = np.zeros(len(rows), np.int64) if cells is None else cells[rows].astype(np.int64)
+        opening, within, closing = keys.searchsorted((seats << 32) + [early, low, high])
+        is_seat = (closing - within <= CROWD) & (seats != BLANK)
+        place, rival = ranges(opening, np.where(is_seat, closing, opening), selection.run.spend)
+        kept = (table.times[pool[rival], 1] >= first[place]) & (pool[rival] != rows[place])
         places.append(place[kept])
         found.append(pool[rival[kept]])
     return np.concatenate(places), np.concatenate(found)

@@ -1,15 +1,18 @@
 """What a program comes to. Values, evidence and caveats are worked out only when they are asked for."""
 
-from collections.abc import Callable, Collection, Hashable, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
 from functools import cached_property
 from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from app.algebra.cells import Cells, spelt
-from app.algebra.evidence import best_first, bounded, cite
+from app.algebra.arrays import Array
+from app.algebra.cells import Cells
+from app.algebra.evidence import MOST_ROWS, best_first, bounded, cite
 from app.algebra.fields import AnswerType
+from app.algebra.habits import has_coarse_dates
+from app.algebra.items import spelt
 from app.algebra.lengths import Length
 from app.algebra.program import Run
 from app.algebra.selection import Evidence, Selection
@@ -39,10 +42,11 @@ class Outcome:
         self.selections, self.cause = selections, cause
         self.run: Run = selections[0].run
 
-    def ordered(self) -> Collection[Any]:
+    def ordered(self) -> Iterable[Any]:
         return self.items
 
-    def evidence(self, item: Any) -> Evidence:
+    def evidence(self, items: Collection[Any]) -> list[Evidence]:
+        """For each."""
         raise NotImplementedError
 
     @property
@@ -59,38 +63,42 @@ class Outcome:
         return [spelt(item, self.run.facts) for item in islice(items, limit)]
 
     def answers(self, limit: int) -> list[Answer]:
+        items = dict.fromkeys(islice(self.ordered(), limit))
         return [
-            Answer(
-                spelt(item, self.run.facts),
-                item if self.type == "entity" else None,
-                bounded(self.evidence(item)),
-            )
-            for item in islice(self.ordered(), limit)
+            Answer(spelt(item, self.run.facts), item if self.type == "entity" else None, bounded(evidence))
+            for item, evidence in zip(items, self.evidence(items), strict=True)
         ]
 
     @cached_property
     def undated(self) -> list[Row]:
         """The rows that could have mattered but lack the date needed."""
+        return list(dict.fromkeys(Row(table, n) for table, rows in self._aside for n in rows.tolist()))
+
+    @cached_property
+    def _aside(self) -> list[tuple[int, Array]]:
         aside = (each for selection in self.selections for each in selection.context.undated)
-        rows = (Row(of.table, n) for of, places in aside for n in of.terms().of(places).values.tolist())
-        return list(dict.fromkeys(rows))
+        return [(of.table, of.terms().of(places).values) for of, places in aside if len(places)]
 
     @property
     def is_provisional(self) -> bool:
         """Whether an undated row could overturn the answer, and not merely add to a list."""
-        return (self.is_tally or any(s.context.is_ranked for s in self.selections)) and bool(self.undated)
+        return (self.is_tally or any(s.context.is_ranked for s in self.selections)) and bool(self._aside)
 
     @property
     def anchor(self) -> Interval | None:
         """The occasion that the best answer stands against, else the anchor's first."""
-        steps = (step for s in self.selections for step in s.steps(best_first(s)[:1]))
+        steps = (step for s in self.selections for step in s.steps(best_first(s, 1)[:1]))
         return next((step.anchor(positions) for step, positions in steps if step.anchor), None)
 
     @property
     def message(self) -> str | None:
         """Why there is no answer, or what to bear in mind about it."""
         notes = [self.caveat() if self.caveat else None, *{s.context.assumption for s in self.selections}]
-        if undated := len(self.undated):
+        if self._aside:
+            keys = np.sort(
+                np.concatenate([rows.astype(np.int64) + (table << 32) for table, rows in self._aside])
+            )
+            undated = 1 + np.count_nonzero(np.diff(keys))
             lack = (
                 "1 fact that could matter lacks"
                 if undated == 1
@@ -111,6 +119,8 @@ def _is_uncertain(selection: Selection) -> bool:
     if selection.context.window is None:
         return False
     (first, last), field = selection.context.window
+    if not has_coarse_dates(selection.dated(selection.edge(field))):
+        return False
     times = selection.dates(field)
     late, early = times[1] - last, first - times[2]
     return bool((((late >= DAY) & (late <= YEAR)) | ((early >= DAY) & (early <= YEAR))).any())
@@ -124,15 +134,29 @@ class Listing(Outcome):
         self.sources, self.items, self.found = sources, items, bool(items)
         self.type, self.unit = sources[0].type, sources[0].unit
 
-    def ordered(self) -> Collection[Any]:
-        if isinstance(self.items, list):
-            return self.items
-        return dict.fromkeys(item for cells in self.sources for item in cells.groups if item in self.items)
+    def ordered(self) -> Iterable[Any]:
+        if isinstance(self.items, list) or len(self.items) < 2:
+            yield from self.items
+            return
+        left = set(self.items)
+        for item in (item for cells in self.sources for item in cells.in_order() if item in left):
+            left.remove(item)
+            yield item
+            if not left:
+                return
 
-    def evidence(self, item: Any) -> Evidence:
-        groups = [(cells.selection, cells.groups[item]) for cells in self.sources if item in cells.groups]
+    def evidence(self, items: Collection[Any]) -> list[Evidence]:
+        sources = [(cells.selection, cells.groups(items)) for cells in self.sources]
         then_only = self.type not in ("time", "duration")
-        return [row for of, places in groups for row in cite(of, np.array(places), then_only=then_only)]
+        return [
+            [
+                row
+                for of, groups in sources
+                if item in groups
+                for row in cite(of, np.array(groups[item]), then_only=then_only)
+            ]
+            for item in items
+        ]
 
 
 class Single(Outcome):
@@ -166,11 +190,15 @@ class Single(Outcome):
     def size(self) -> float | None:
         return self.value.seconds if isinstance(self.value, Length) else next(iter(self.items), None)
 
-    def evidence(self, item: Any) -> Evidence:
+    def evidence(self, items: Collection[Any]) -> list[Evidence]:
+        return [self.grounds()] * len(items)
+
+    def grounds(self) -> Evidence:
         if self.shown:
             return self.shown()
         then_only = self.type == "boolean"
-        return [row for of in self.selections for row in cite(of, best_first(of), then_only=then_only)]
+        best = ((of, best_first(of, MOST_ROWS["answer"])) for of in self.selections)
+        return [row for of, positions in best for row in cite(of, positions, then_only=then_only)]
 
     @property
     def message(self) -> str | None:

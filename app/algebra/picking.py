@@ -1,10 +1,10 @@
 """First, last, largest and chief."""
 
-from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
 
+from app.algebra.alike import Alike
 from app.algebra.arrays import NOTHING, Array, ranked, where
 from app.algebra.cells import numbers_of
 from app.algebra.clause import Clause, Rank
@@ -16,6 +16,7 @@ from app.algebra.program import Run, Step
 from app.algebra.selection import Selection
 from app.algebra.spans import bounded
 from app.algebra.succession import by_file
+from app.algebra.work import SORTED
 from app.errors import InputError
 from app.tables.facts import link_of
 from app.tables.table import BLANK
@@ -33,6 +34,7 @@ class Pick(Step):
     nth: int = 1
     limit: int = 1
     convention: Convention = "tenures"
+    work = 2
 
     def run(self, run: Run) -> Selection:
         selection = run.rows(self.rows)
@@ -98,17 +100,17 @@ class Senior(Step):
     """
 
     column: str
+    work = SORTED
 
     def run(self, run: Run) -> Selection:
         selection = run.rows(self.rows)
         if not selection.column(self.column).holds_entities:
             raise InputError(f"“{self.column}” of “{selection.source.name}” holds no names.")
         offices = selection.cells(self.column)
-        is_state, held = selection.is_state(TIME), Counter[int]()
-        amounts = _seconds(selection, selection.times).tolist() if is_state else [1] * len(offices)
-        for office, amount in zip(offices.tolist(), amounts, strict=True):
-            held[office] += amount
-        del held[BLANK]
+        is_state, alike = selection.is_state(TIME), Alike(offices)
+        amounts = alike.sums(_seconds(selection, selection.times).astype(float) if is_state else None)
+        held = dict(zip(alike.codes.tolist(), amounts.tolist(), strict=True))
+        held.pop(BLANK, None)
         longest = sorted(held, key=lambda office: (-held[office], run.facts.labels[office]))[:_MOST_OFFICES]
         if is_state and len(longest) > 1:
             longest.sort(key=lambda office: self._standing(selection, office))
@@ -119,6 +121,7 @@ class Senior(Step):
         named = [selection.column_number(column) for column in self.rows.named() if column != self.column]
         holder = 1 - seat if table.relation_id and seat < 2 else named[0] if named else table.subject
         rows = run.neighbourhood.rows([office], link_of(selection.table, seat))
+        run.spend(len(rows) * SORTED)
         times = run.times(selection.table)[rows].T
         dated = times[:, times[0] > -FOREVER]
         life = int(np.minimum(dated[3], run.as_of).max() - dated[0].min()) if dated.size else 1

@@ -12,6 +12,7 @@ import numpy as np
 from app.algebra.clause import Clause
 from app.algebra.phrasing import capitalised
 from app.algebra.selection import Selection
+from app.algebra.work import MOST_WORK, TooMuchWork
 from app.errors import InputError
 from app.tables.facts import Row
 from app.tables.neighbourhood import Neighbourhood
@@ -25,10 +26,22 @@ if TYPE_CHECKING:
 class Operator(ABC):
     """A node of a program. Its dataclass fields are its JSON, under the name `op`."""
 
+    __slots__ = ("_hash",)  # apart from the fields
     op: ClassVar[str]
+    work: ClassVar[int] = 1  # for each row that it is given
 
     def __init_subclass__(cls) -> None:
         cls.op = re.sub(r"(?<=.)(?=[A-Z])", "_", cls.__name__).lower()
+        cls.__hash__ = Operator._hashed  # type: ignore[method-assign, assignment]
+
+    def _hashed(self) -> int:
+        """Once, or each level of a tree would go through all the levels below it."""
+        if (known := getattr(self, "_hash", None)) is None:
+            object.__setattr__(self, "_hash", known := hash((self.op, *vars(self).values())))
+        return known
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self)  # another process has other hashes
 
     @abstractmethod
     def run(self, run: Run) -> Any: ...
@@ -101,13 +114,15 @@ _SORTS: dict[type, str] = {Rows: "rows", Values: "values", Amount: "an amount", 
 
 
 class Run:
-    """One question's runs. A program that several candidates share is run once."""
+    """One question's runs. A program that several candidates share is run once, and all share one budget."""
 
     def __init__(
         self, neighbourhood: Neighbourhood, as_of: int, dates: dict[Row, Interval] | None = None
     ) -> None:
         self.neighbourhood, self.facts, self.as_of = neighbourhood, neighbourhood.facts, as_of
         self.now = Period(as_of + 1 - DAY if as_of % DAY == DAY - 1 else as_of, as_of)
+        self.work = 0
+        self._running: Operator | None = None
         self._results: dict[Operator, Any] = {}
         self._estimated: dict[int, Longs] = {}
         for (table, number), (start, end) in (dates or {}).items():
@@ -119,7 +134,17 @@ class Run:
         return self._estimated.get(table, self.facts.tables[table].times)
 
     def rows(self, program: Rows) -> Selection:
-        return self._result(program, Rows)
+        selection = self._result(program, Rows)
+        if self._running:
+            self.spend(len(selection.rows) * self._running.work)
+        return selection
+
+    def spend(self, work: int) -> None:
+        """Called before the work is done. What is refused costs nothing, nor does explaining an answer."""
+        if self._running:
+            if self.work + work > MOST_WORK:
+                raise TooMuchWork
+            self.work += work
 
     def outcome(self, program: Question) -> Outcome:
         return self._result(program, Question)
@@ -134,10 +159,15 @@ class Run:
         if sort not in type(program).__mro__:
             raise InputError(f"“{program.op}” stands where {_SORTS[sort]} should be.")
         if (result := self._results.get(program)) is None:
+            outer, self._running = self._running, program
             try:
                 result = self._results[program] = program.run(self)
+            except TooMuchWork:
+                raise
             except InputError as error:
                 raise InputError(f"{program.op}: {error}") from None
+            finally:
+                self._running = outer
         return result
 
 

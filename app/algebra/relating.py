@@ -17,6 +17,7 @@ from app.algebra.program import Rows, Run, Step
 from app.algebra.selection import Selection
 from app.algebra.spans import FAR, STARTS, Times, sure_span, widened
 from app.algebra.unclosed import UNCLOSED, turns_in
+from app.algebra.work import SORTED
 from app.errors import InputError
 from app.tables.time import FOREVER, Period
 
@@ -27,6 +28,7 @@ class Relative(Step):
     anchor: Rows
     field: str = TIME
     anchor_field: str = TIME
+    work = SORTED
 
     def _related(
         self, run: Run, convention: str, within: str | None, nearest: bool
@@ -155,7 +157,9 @@ class Relative(Step):
                     selection.cells(within)[owners],
                     anchor.cells(within)[occasions.positions],
                 )
-                return succession.nearest(times, facing(own), rule, seats or None, ours, own_places)
+                return succession.nearest(
+                    times, facing(own), rule, seats or None, ours, own_places, selection.run.spend
+                )
             occasion, place = facing(own)[:, 0].tolist(), None if own_places is None else own_places.item(0)
             later = succession.following(times, occasion, rule, ours, place)[0]
             if side_by_side:  # of two who served together, the one who began first came first

@@ -1,21 +1,23 @@
 """Rows set against other rows, in time or in the order of the file."""
 
 from dataclasses import dataclass
+from itertools import islice
 from typing import Literal
 
 import numpy as np
 
 from app.algebra.anchors import Occasions, is_of
 from app.algebra.arrays import Array
+from app.algebra.cells import Cells
 from app.algebra.clause import Clause
 from app.algebra.fields import ROW, TIME, Convention
+from app.algebra.items import spelt
 from app.algebra.lengths import likely_span, united
 from app.algebra.phrasing import listed, noun
 from app.algebra.program import Run
 from app.algebra.relating import Relative
 from app.algebra.selection import Selection, Stretch
 from app.algebra.spans import FAR
-from app.algebra.values import ValuesOf
 from app.errors import InputError
 
 
@@ -36,8 +38,8 @@ class Against(Relative):
             )
         if self.convention == "steps_with_anchor" and (order := result.context.order):
 
-            def own_last(selection: Selection) -> Array:
-                positions = order(selection)
+            def own_last(selection: Selection, _: int) -> Array:
+                positions = order(selection, len(selection))
                 return positions[is_of(selection, occasions.anchor)[positions].argsort(kind="stable")]
 
             result.context = result.context._replace(order=own_last)
@@ -54,7 +56,7 @@ class Against(Relative):
             start, end = end if self.when == "after" else start, np.full(len(start), FAR)
         elif (occasions.times[0] == occasions.times[2]).all():
             return None  # a moment only says which tenure is meant
-        return united(zip(start.tolist(), end.tolist(), strict=True))
+        return united(start, end)
 
     def clause(self, run: Run) -> Clause:
         link: str = "at" if self.when == "during" and self.anchor_field != TIME else self.when
@@ -83,5 +85,6 @@ class Neighbour(Relative):
         if ours.end_of(within) is None:
             return self._clause(run, ours, link).limited(f"with the same {noun(within)}")
         if within not in self.rows.named():
-            ours = ours.naming(within, listed(run.outcome(ValuesOf(self.anchor, within)).values(100), "or"))
+            seats = islice(Cells(run.rows(self.anchor), within).in_order(), 100)
+            ours = ours.naming(within, listed([spelt(seat, run.facts) for seat in seats], "or"))
         return self._clause(run, ours, link)

@@ -6,10 +6,11 @@ from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Literal, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from app.algebra.arrays import Array, Mask, joined, where
+from app.algebra.arrays import Array, Mask, ranges, where
 from app.algebra.fields import END, OWN_TIME, START, TIME
-from app.algebra.habits import file_direction, has_instants, has_open_dates
+from app.algebra.habits import file_direction, has_instants, has_open_dates, latest_start, lines_of
 from app.algebra.spans import ENDS, STARTS, Times
 from app.errors import InputError
 from app.tables.facts import Row
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 Role = Literal["answer", "anchor", "filter"]
 Evidence = list[tuple[Row, Role]]
+Order = Callable[["Selection", int], Array]  # the positions, best first: so many, or more
 Stretch = tuple[int, int]  # from one second up to, but not including, another
 
 
@@ -31,14 +33,17 @@ class Parts(NamedTuple):
     owners: Array
 
     def of(self, positions: Array) -> Parts:
-        owners, kept = joined(self.owners, positions, positions)
+        """The owners are in order, so none need sorting."""
+        owners, kept = ranges(
+            self.owners.searchsorted(positions), self.owners.searchsorted(positions, "right")
+        )
         return Parts(self.values.take(kept, axis=-1), owners)
 
 
 class Context(NamedTuple):
     """What one step leaves for all the later ones."""
 
-    order: Callable[[Selection], Array] | None = None  # the positions, best first; by time if None
+    order: Order | None = None  # by time if None
     cuts: tuple[Callable[[], list[Stretch] | None], ...] = ()  # the time that counts in a duration
     window: tuple[Period, str] | None = None  # the time asked about, and of which field
     undated: tuple[tuple[Selection, Array], ...] = ()  # rows that could have mattered, had they a date
@@ -52,6 +57,7 @@ class Context(NamedTuple):
 
 
 _PLAIN = Context()
+_MANY = 20_000  # rows
 
 
 class Selection:
@@ -61,7 +67,8 @@ class Selection:
     origin: Array  # each row's position in the parent
     context = _PLAIN
     turned: Mask | None = None  # rows of a triple table that are read from object to subject
-    own_times: Times | None = None
+    own_times: Times | None = None  # where they are not those of the table
+    _times: Times | None = None
     own_terms: Parts | None = None
     own_pieces: Parts | None = None
     support: Callable[[Array], Evidence] | None = None  # the other rows that let these positions through
@@ -70,12 +77,17 @@ class Selection:
     def __init__(self, run: Run, table: int, rows: Array) -> None:
         self.run, self.table, self.rows = run, table, rows
         self.source: Table = run.facts.tables[table]
+        self._is_whole = rows is self.source.rows and not self.source.removed
+
+    def gather(self, array: NDArray) -> NDArray:
+        """From one with a value for each row of the table. It must not be written to."""
+        return array if self._is_whole else array.take(self.rows)
 
     def __len__(self) -> int:
         return len(self.rows)
 
     def take(self, positions: Array, **changes: object) -> Selection:
-        taken = Selection(self.run, self.table, self.rows[positions])
+        taken = Selection(self.run, self.table, positions if self._is_whole else self.rows[positions])
         taken.parent, taken.origin = self, positions
         taken.context = self.context._replace(**changes) if changes else self.context  # type: ignore[arg-type]
         if self.turned is not None:
@@ -88,7 +100,9 @@ class Selection:
         """Without the rows that have yet to start, unless they are what is asked about."""
         if self.context.looks_ahead or not self.source.is_dated:
             return self
-        begun = where(self.times[0] <= self.run.as_of)
+        if self._has_table_times and latest_start(self.source) <= self.run.as_of:
+            return self
+        begun = where(self.bound(TIME, 0) <= self.run.as_of)
         return self if len(begun) == len(self.rows) else self.take(begun)
 
     def column_number(self, name: str) -> int:
@@ -102,16 +116,32 @@ class Selection:
 
     def cells(self, name: str) -> Array:
         number, columns = self.column_number(name), self.source.columns
-        cells = columns[number].cells.take(self.rows)
+        cells = self.gather(columns[number].cells)
         if self.turned is None or number > 1:
             return cells
         return np.where(self.turned, columns[1 - number].cells.take(self.rows), cells)
 
     @property
     def times(self) -> Times:
-        if self.own_times is None:
-            self.own_times = self.run.times(self.table).take(self.rows, axis=0).T
-        return self.own_times
+        if self.own_times is not None:
+            return self.own_times
+        if self._times is None:
+            if len(self.rows) > _MANY and self._has_table_times:
+                lines = lines_of(self.source)
+                self._times = lines if self._is_whole else lines.take(self.rows, axis=1)
+            else:
+                self._times = self.run.times(self.table).take(self.rows, axis=0).T
+        return self._times
+
+    @property
+    def _has_table_times(self) -> bool:
+        return self.own_times is None and self.run.times(self.table) is self.source.times
+
+    def bound(self, field: str, line: int) -> Array:
+        """One line of `dates`, without reading the others."""
+        if field == TIME and self._times is None and len(self.rows) > _MANY and self._has_table_times:
+            return self.gather(lines_of(self.source)[line])
+        return self.dates(field)[line]
 
     def is_time(self, field: str) -> bool:
         return field in OWN_TIME or (
@@ -164,6 +194,8 @@ class Selection:
             last = np.where(times[2] == -FOREVER, last, np.maximum(times[2] - 1, times[1]))
         elif field == TIME and has_instants(self.source):  # a shift that ends at noon does not hold at noon
             last = last - ((times[2] == last) & (last > times[1]))
+        if times[2].max(initial=0) < FOREVER:
+            return times[0], last
         return times[0], np.where(times[2] == FOREVER, np.maximum(times[0], self.run.as_of), last)
 
     def terms(self) -> Parts:

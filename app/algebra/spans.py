@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from app.algebra.arrays import Array, Mask, paired, where
+from app.algebra.arrays import Array, Mask, paired, sorted_by, where
 from app.tables.time import DAY, FOREVER, HOUR, MINUTE, day_number
 
 Times = Array  # (4, n): the first and last second that each start may be, then each end
@@ -13,6 +13,7 @@ SLACK = 14 * DAY  # by which real tables let a successor start before the predec
 STARTS, ENDS = np.array([0, 1, 0, 1]), np.array([2, 3, 2, 3])  # the lines of each end, as a point
 
 _EPOCH = day_number(1970, 1, 1) * DAY
+_MONTH = np.timedelta64(1, "M")
 _STEPS = {"week": 7 * DAY, "day": DAY, "hour": HOUR, "minute": MINUTE}
 
 
@@ -61,12 +62,28 @@ def widened(first: Array, last: Array, unit: str) -> tuple[Array, Array]:
     return np.where(abs(first) < FAR, opening, first), np.where(abs(last) < FAR, closing, last)
 
 
+def months_apart(start: Array, end: Array) -> tuple[Array, Array]:
+    """The whole calendar months from each start to its end, and the seconds left over."""
+    opening, closing = ((each - _EPOCH).astype("M8[s]").astype("M8[M]") for each in (start, end))
+
+    def first_second(months: np.ndarray) -> Array:
+        return months.astype("M8[s]").view(np.int64) + _EPOCH
+
+    day, clock = np.divmod(start - first_second(opening), DAY)
+
+    def same_day(months: np.ndarray) -> Array:
+        return np.minimum(first_second(months) + day * DAY, first_second(months + _MONTH) - DAY) + clock
+
+    closing = closing - (same_day(closing) > end) * _MONTH
+    return (closing - opening).view(np.int64), end - same_day(closing)
+
+
 def unbroken(times: Times, groups: Array) -> tuple[Times, Array, Array]:
     """Joins the rows of each group that touch or overlap.
 
     Gives the joined stretches, the rows in order of group and time, and each stretch's bounds in that order.
     """
-    order = np.lexsort((times[2], times[3], times[1], times[0], groups))
+    order = sorted_by(groups, times[0], times[1], times[3], times[2])
     times, groups = times.take(order, axis=1), groups[order]
     # A group's key is above all before it, so one running maximum serves them all. The fraction breaks ties.
     ends = paired(groups, times[3] - np.minimum(times[3] - times[2], 4 * YEAR) / (8 * YEAR))

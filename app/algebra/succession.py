@@ -7,8 +7,9 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from app.algebra.arrays import Array, Mask, paired, ranked, where
+from app.algebra.arrays import Array, Mask, meeting, paired, ranked, sorted_by, where
 from app.algebra.spans import SLACK, Times, no_earlier
+from app.algebra.work import OCCASION
 from app.tables.time import DAY, FOREVER
 
 # Which rows come after one occasion, and bounds on how soon.
@@ -69,10 +70,17 @@ def nearest(
     seats: tuple[Array, Array] | None,
     places: Array | None,
     own_places: Array | None,
+    spend: Callable[[int], None],
 ) -> tuple[Array, Array]:
     """The rows that come first after an occasion in the same seat, and that occasion."""
+    if rule is later_points and occasions.shape[1] > _FEW:
+        widest = max((each[1] - each[0]).max(initial=0) for each in (times, occasions))
+        if places is None or widest < DAY:  # so the file's order has no say
+            return _nearest_points(times, occasions, seats)
     matched = np.full(times.shape[1], -1)
-    for number, near in _windows(times, occasions, rule, seats, own_places):
+    windows = list(_windows(times, occasions, rule, seats, own_places))
+    spend(sum(OCCASION + (0 if isinstance(near, slice) else len(near)) for _, near in windows))
+    for number, near in windows:
         theirs, place = (
             None if places is None else places[near],
             None if own_places is None else own_places.item(number),
@@ -87,6 +95,23 @@ def nearest(
         matched[found if isinstance(near, slice) else near[found]] = number
     kept = where(matched >= 0)
     return kept, matched[kept]
+
+
+def _nearest_points(times: Times, occasions: Times, seats: tuple[Array, Array] | None) -> tuple[Array, Array]:
+    """For all the occasions at once: from the first row that is later, to the last that may be as early."""
+    ours, theirs = seats or (np.zeros(times.shape[1], np.intp), np.zeros(occasions.shape[1], np.intp))
+    order = where(times[0] < FOREVER)
+    order = order[sorted_by(ours[order], times[0][order])]
+    starts = paired(ours[order], times[0][order])
+    soonest = np.minimum.accumulate(paired(ours[order], times[1][order])[::-1])[::-1]
+    lefts = starts.searchsorted(paired(theirs, occasions[3]), side="right")
+    if not len(followed := where(np.append(ours[order], FOREVER)[lefts] == theirs)):
+        return followed, followed
+    followed = followed[(-occasions[3][followed]).argsort(kind="stable")]  # a row is shown with the nearest
+    places, lefts = np.arange(len(order)), lefts[followed]
+    kept, met = meeting(places, places, lefts, starts.searchsorted(soonest[lefts], side="right") - 1)
+    by_position = order[kept].argsort()
+    return order[kept][by_position], followed[met][by_position]
 
 
 def by_file(first: Array, last: Array, places: Array, skip: int, limit: int) -> Array:
@@ -108,7 +133,7 @@ def _windows(
             yield number, slice(None) if seats is None else where(seats[0] == seats[1][number])
         return
     ours, theirs = seats or (np.zeros(times.shape[1], np.intp), np.zeros(occasions.shape[1], np.intp))
-    order = np.lexsort((times[0], ours))
+    order = sorted_by(ours, times[0])
     times, ours = times[:, order], ours[order]
     starts, opening = paired(ours, times[0]), occasions[2] - SLACK - DAY
     lefts = np.maximum.accumulate(paired(ours, times[3])).searchsorted(paired(theirs, opening))

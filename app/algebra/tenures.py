@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from app.algebra.arrays import Array, paired, where
+from app.algebra.arrays import Array, paired, sorted_by, where
 from app.algebra.clause import Clause
 from app.algebra.fields import TIME
 from app.algebra.lengths import with_both_ends
@@ -12,6 +12,7 @@ from app.algebra.matching import rivals
 from app.algebra.program import Run, Step
 from app.algebra.selection import Parts, Selection
 from app.algebra.spans import SLACK, Times, no_earlier, spanning, unbroken
+from app.algebra.work import SORTED
 from app.tables.table import Type
 from app.tables.time import DAY, FOREVER
 
@@ -27,6 +28,7 @@ class Tenures(Step):
     """
 
     columns: tuple[str, ...]
+    work = 3 * SORTED
 
     def run(self, run: Run) -> Selection:
         terms = run.rows(self.rows)
@@ -36,7 +38,7 @@ class Tenures(Step):
         holders = cells[0].astype(np.int64) if cells else np.zeros(len(terms), dtype=np.int64)
         for number, more in enumerate(cells[1:]):
             holders = ((_ranks(holders) if number else holders) << 32) + more
-        order: Array = np.lexsort((terms.times[0], holders))
+        order: Array = sorted_by(holders, terms.times[0])
         ordered, gaps = holders[order], terms.times[0][order[1:]] - terms.times[3][order[:-1]] - 1
         if not ((ordered[1:] == ordered[:-1]) & (gaps <= LONGEST_RECESS)).any():
             return terms
@@ -75,11 +77,10 @@ def _recesses(terms: Selection, pieces: Times, holders: Array, closing: Array) -
     if not len(gaps):
         return gaps
     table, times = terms.source, terms.run.times(terms.table)
-    brief = (times[:, 2] - times[:, 1] <= LONGEST_RECESS + 2 * SLACK) & (times[:, 2] > -FOREVER)
-    pool = table.rows[(brief & (times[:, 0] > -FOREVER))[table.rows]]
-    if not len(pool):
-        return gaps
-    place, rival = rivals(terms, closing[gaps], pieces[2][gaps] - SLACK, pieces[1][gaps + 1], pool)
+    first, last = pieces[2][gaps] - SLACK, pieces[1][gaps + 1]
+    place, rival = rivals(terms, closing[gaps], first, last)
+    brief = (times[rival, 2] - times[rival, 1] <= LONGEST_RECESS + 2 * SLACK) & (times[rival, 2] > -FOREVER)
+    place, rival = place[brief], rival[brief]
     earlier, later, theirs = pieces[:, gaps[place]], pieces[:, gaps[place] + 1], times[rival].T
     rows = terms.rows[closing[gaps[place]]]
     between = (
@@ -96,14 +97,16 @@ def _recesses(terms: Selection, pieces: Times, holders: Array, closing: Array) -
 class Hull(Step):
     """One row that lasts from the first start to the last end."""
 
+    work = SORTED
+
     def run(self, run: Run) -> Selection:
         selection = run.rows(self.rows)
         if len(selection) < 2 or len(selection := with_both_ends(selection)) < 2:
             return selection
         times = selection.times
-        order = paired(times[0], times[1]).argsort(kind="stable")
+        order = sorted_by(times[0], times[1])
         hull = selection.take(order[:1], is_merged=True, has_gaps=False)
-        hull.own_times = spanning(times, order[:1], paired(times[3], times[2]).argsort()[-1:])
+        hull.own_times = spanning(times, order[:1], paired(times[3], times[2]).argmax(0, keepdims=True))
         rows = selection.terms().of(order).values
         hull.own_terms = Parts(rows, np.zeros(len(rows), dtype=np.intp))
         return hull

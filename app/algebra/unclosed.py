@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.algebra.arrays import Array, paired, where
+from app.algebra.arrays import Array, paired, sorted_by, where
 from app.algebra.spans import SLACK, Times
 from app.tables.time import FOREVER
 
@@ -32,7 +32,7 @@ def turns_in(times: Times, seats: Array) -> Turns | None:
     if not going.any() or times[0][going].min() >= times[0].max():
         return None
     dated = where(times[0] > -FOREVER)
-    order = dated[np.lexsort((times[2][dated], times[0][dated], seats[dated]))]
+    order = dated[sorted_by(seats[dated], times[0][dated], times[2][dated])]
     times, seats, going = times[:, order], seats[order], going[order]
     is_next = seats[1:] == seats[:-1]
     overlaps = ~going[:-1] & (times[1, 1:] < times[2, :-1] - SLACK)

@@ -1,8 +1,7 @@
 """The operators that give a set of values."""
 
-from collections import Counter
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 
@@ -18,6 +17,7 @@ from app.algebra.picking import Pick
 from app.algebra.program import Rows, Run, Values
 from app.algebra.selection import Parts, Selection
 from app.algebra.spans import unbroken
+from app.algebra.work import ITEM, SORTED
 from app.errors import InputError
 from app.tables.table import BLANK, Type
 from app.tables.time import FOREVER, Interval
@@ -104,6 +104,7 @@ class Combined(Values):
             raise InputError(
                 f"Values of type {left.type} cannot be combined with those of type {right.type}."
             )
+        run.spend((left.total + right.total) * ITEM // 4)
         items = getattr(set(left.items), self.how)(right.items)
 
         def cause() -> str | None:
@@ -139,19 +140,13 @@ class TopGroup(Values):
         if self.measure in (None, LENGTH):
             selection = selection.so_far()
         if self.measure is not None:
-            selection, numbers = numbers_of(selection, self.measure, Counted.SO_FAR)
-            weights = numbers.tolist()
+            selection, weights = numbers_of(selection, self.measure, Counted.SO_FAR)
         field = START if self.field == TIME else self.field
         cells = Cells(selection, field, "year" if selection.is_time(field) else None)
-        totals: dict[Any, float] = (
-            dict(Counter(cells.items)) if weights is None else dict.fromkeys(cells.items, 0)
-        )
-        if weights is not None:
-            if field == LENGTH and len(cells.selection) < len(selection):
-                weights = numbers[cells.selection.origin].tolist()
-            for item, owner in zip(cells.items, cells.owners, strict=True):
-                totals[item] += weights[owner]
-        keys = np.array(list(totals.values()), dtype=float).round(9) * (-1 if self.descending else 1)
+        if weights is not None and field == LENGTH and len(cells.selection) < len(selection):
+            weights = weights[cells.selection.origin]
+        totals = cells.totals(weights)
+        keys = np.fromiter(totals.values(), float).round(9) * (-1 if self.descending else 1)
         items = list(totals) if self.measure != LENGTH or keys.any() else []
         chosen = (
             [items[place] for place in ranked(keys, keys, self.nth, self.limit).tolist()] if items else []
@@ -185,6 +180,7 @@ class Vacancies(Values):
     """The times between the rows when none held, each from one's end to the next one's start."""
 
     rows: Rows
+    work = 2 * SORTED
 
     def run(self, run: Run) -> Listing:
         # No row holds in a vacancy, so a date chooses among the vacancies and not among the rows.
@@ -199,6 +195,7 @@ class Vacancies(Values):
             run.rows(dated)
             windows = dated.windows(list(dated.periods), run.as_of)
             kept = where(np.any([(gaps[1] < last) & (gaps[2] > first) for first, last in windows], axis=0))
+        run.spend(len(kept) * 3 * ITEM)
         before = [
             order[a + times[3][order[a:b]].argmax()]
             for a, b in zip(bounds[kept], bounds[kept + 1], strict=True)

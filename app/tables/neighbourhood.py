@@ -30,4 +30,7 @@ class Neighbourhood:
             edges = self.edges_of(entity)
             low, high = edges[0].searchsorted(bounds).tolist()
             stretches.append(edges[1, low:high])
-        return stretches[0] if len(stretches) == 1 else np.unique(np.concatenate([bounds[:0], *stretches]))
+        if len(stretches) == 1:
+            return stretches[0]
+        rows = np.sort(np.concatenate([bounds[:0], *stretches]))  # a list may have two of the names
+        return np.concatenate([rows[:1], rows[1:][rows[1:] != rows[:-1]]])

@@ -101,11 +101,12 @@ def table_of(name, rows, dating, is_triple):
         return np.array([BLANK if r[column] is None else NAMES.index(r[column]) for r in rows], np.int32)
 
     fees = np.array([np.nan if row["fee"] is None else row["fee"] for row in rows], float)
+    spelt, places = np.unique(fees.astype(str), return_inverse=True)
     flags = np.array([{"yes": 1, "no": 0}.get(row["paid"], np.nan) for row in rows], float)
     columns = [
         *(Column(column, Type.NAME, codes(column)) for column in ("who", "what")),
         Column("crew", Type.TEXT, codes("crew")),
-        Column("fee", Type.NUMBER, np.where(np.isnan(fees), BLANK, 0).astype(np.int32), ["?"], fees),
+        Column("fee", Type.NUMBER, np.where(np.isnan(fees), BLANK, places).astype(np.int32), [*spelt], fees),
         Column("paid", Type.FLAG, codes("paid"), numbers=flags),
     ]
     times = np.array([[*dating(row["start"]), *dating(row["end"])] for row in rows], np.int64)
@@ -193,7 +194,11 @@ def programs(random):
 
 
 @pytest.mark.parametrize("seed", range(10))
-def test_every_operator_agrees_with_the_oracle(seed):
+def test_every_operator_agrees_with_the_oracle(seed, monkeypatch):
+    if seed % 2:  # the ways that are taken for many rows
+        monkeypatch.setattr("app.algebra.cells.FEW", 1)
+        monkeypatch.setattr("app.algebra.selection._MANY", 1)
+        monkeypatch.setattr("app.algebra.succession._FEW", 1)
     for random in (Random(f"{seed}/{n}") for n in range(30)):
         tables, as_of = draw_tables(random), random.choice([*DAYS, *["1002-01-01"] * 6])
         run, naive = model_of(tables).run(as_of), Naive(tables, {"terms"}, days_of(as_of)[0])

@@ -86,3 +86,11 @@ def test_a_unit_never_drops_hours_or_counts_a_length_as_nothing():
     assert m.ask(ValuesOf(AllRows("stays"), LENGTH, "day")) == ["PT7H30M", "P2DT20H"]
     assert m.ask(ValuesOf(AllRows("stays"), LENGTH, "hour")) == ["PT7H30M", "PT68H"]
     assert m.ask(Duration(m.where("stays", "Guest", "Bob Ray"), "month")) == ["P2DT20H"]
+
+
+def test_a_row_with_a_time_of_day_and_no_end_does_not_reach_into_the_future():
+    watches = Model.of_grids(
+        watches="Guard, Start, End\nAnn, 2024-03-01 08:00, 2024-03-01 15:30\nBob, 2024-03-01 15:30,"
+    )
+    assert watches.cells(dated(AllRows("watches"), "during", "2024-05"), "Guard") == ["Bob"]
+    assert watches.cells(dated(AllRows("watches"), "during", "2025"), "Guard") == []
