@@ -16,6 +16,10 @@ def one_column(header, texts):
     [
         ("Cost", ["$1,200.50", "($30.00)", "$7"], Type.NUMBER, [1200.5, -30, 7], "$"),
         ("Preis", ["1.200,50 €", "3,5 €"], Type.NUMBER, [1200.5, 3.5], "€"),
+        ("Saldo", ["7,20-", "1.300,00"], Type.NUMBER, [-7.2, 1300], None),
+        ("Owed", ["8.00 DR", "9.00 CR", "(1,500)"], Type.NUMBER, [-8, 9, -1500], None),
+        ("Laps", ["31", "40", "52 approx"], Type.NUMBER, [31, 40, 52], None),
+        ("Line", ["1.9", "1.10"], Type.NAME, None, None),
         ("Weight (kg)", ["81.6", "70"], Type.NUMBER, [81.6, 70], "kg"),
         ("Points", ["1987", "2004"], Type.NUMBER, [1987, 2004], None),
         ("Years in post", ["18", "7"], Type.NUMBER, [18, 7], None),
@@ -110,3 +114,19 @@ def test_aliases_name_columns_and_tables():
         {"pay": [["Name", "Gross"], ["Ada", "2"]]}, [("gross", "wage"), ("Pay", "payroll")]
     ).tables[0]
     assert (table.synonyms, table.columns[1].synonyms) == (("payroll",), ("wage",))
+
+
+def test_totals_for_each_year_and_an_average_are_left_out(read):
+    rows = "Oak,2001,4\nAsh,2001,5\nTotal,2001,9\nOak,2002,1\nAsh,2002,2\nTotal,2002,3\nAverage,,3\n"
+    assert cells(read("Tree,Year,Felled\n" + rows)[0], "Tree") == ["Oak", "Ash"] * 2
+
+
+def test_a_withheld_figure_leaves_a_column_of_numbers():
+    assert one_column("Herds", ["12", "[c]", "*", ":"]).tables[0].columns[0].type is Type.NUMBER
+
+
+def test_in_a_family_tree_ids_keep_namesakes_apart_and_a_place_is_one_name(read):
+    facts, _ = read(
+        'ID,Given,Surname,Born,Birthplace\nP1,Jo,Orr,1801,"Tain, Ross, Scotland"\nP2,Jo,Orr,1830,Scotland\n'
+    )
+    assert (len(facts.entities_labelled("Jo Orr")), facts.members) == (2, {})

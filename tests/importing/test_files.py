@@ -58,6 +58,7 @@ def test_another_encoding_can_be_named(read):
     [
         ("cp1252", ["François Côté", "Renée Müller"]),
         ("cp1251", ["Ольга Кузнецова", "Сергей Морозов"]),
+        ("cp1253", ["Νίκος Δήμου", "Ελένη Βλάχου"]),
         ("shift_jis", ["山田太郎", "佐藤さくら"]),
         ("mac_roman", ["François Côté", "Renée Müller"]),
     ],
@@ -93,6 +94,47 @@ def test_a_json_object_is_a_table(read, content):
     facts, _ = read(json.dumps(content, indent=1), "staff.json")
     assert (cells(facts, "name"), cells(facts, "desk floor")) == (["Ada", "Bo"], ["Attic", None])
     assert intervals(facts.tables[0]) == [("2001", "on"), ("2003", "on")]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        [["name", "start"], ["Ada", 2001], ["Bo", 2003]],
+        {"meta": {"page": 1}, "reply": {"staff": {"Ada": {"start": 2001}, "Bo": {"start": 2003}}}},
+        [{"name": "Ada", "posts": [{"start": 2001}]}, {"name": "Bo", "posts": [{"start": 2003}]}],
+        {
+            "head": {"vars": ["name", "start"]},
+            "results": {
+                "bindings": [
+                    {"name": {"type": "literal", "value": name}, "start": {"type": "literal", "value": year}}
+                    for name, year in (("Ada", "2001"), ("Bo", "2003"))
+                ]
+            },
+        },
+    ],
+    ids=["rows", "wrapped", "terms", "sparql"],
+)
+def test_json_is_a_table_however_it_is_nested(read, content):
+    facts, _ = read(json.dumps(content), "staff.json")
+    assert cells(facts, "name") == ["Ada", "Bo"]
+    assert intervals(facts.tables[0]) == [("2001", "on"), ("2003", "on")]
+
+
+def test_a_list_of_json_objects_is_a_list_of_names(read):
+    facts, _ = read(json.dumps([{"film": "Tide", "cast": [{"name": "Ada"}, {"name": "Bo"}]}]), "films.json")
+    assert cells(facts, "cast name") == ["Ada; Bo"]
+
+
+def test_a_plain_file_is_given_no_encoding(read):
+    assert "--encoding" not in read("Name,Year\nAda,2001\n")[1].text()
+
+
+def test_subheadings_join_the_header_and_a_footer_is_left_out_whole(read):
+    facts, report = read(
+        "Boat,Charter,\n,From,To\nGull,2001,2002\nTern,2003,2005\n\nFleet list\nPrinted today\n"
+    )
+    assert intervals(facts.tables[0]) == [("2001", "2002"), ("2003", "2005")]
+    assert report.rows("Under the table") == [6, 7]
 
 
 def test_a_workbook_keeps_its_row_numbers_dates_and_title(tmp_path):

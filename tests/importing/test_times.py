@@ -33,6 +33,22 @@ from tests.importing.views import HEADER, intervals
         ("+1883-00-00T00:00:00Z", "1883", "1883"),
         ("-400", "-0400", "-0400"),
         ("Q2 2021", "2021-04/2021-06", "2021-04/2021-06"),
+        ("FEB 1688/9", "1689-02", "1689-02"),
+        ("@#DJULIAN@ 9 MAY 1611", "1611-05-09", "1611-05-09"),
+        ("BET 1801 - 1803", "1801/1803", "1801/1803"),
+        ("1622 or 1623", "1622/1623", "1622/1623"),
+        ("early 12th century", "1101/1200", "1101/1200"),
+        ("ca. 1720–40", "1715/1725", "1735/1745"),
+        ("2018年7月9日", "2018-07-09", "2018-07-09"),
+        ("2018M07", "2018-07", "2018-07"),
+        ("2020-W53", "2020-12-28/2021-01-03", "2020-12-28/2021-01-03"),
+        *(
+            (text, "2019-06-07T18:30:05", "2019-06-07T18:30:05")
+            for text in (
+                *("07/Jun/2019:18:30:05", "20190607T183005", "07-JUN-19 06.30.05.000 PM"),
+                *("1559932205", "1559932205000", "43623.7708912037"),
+            )
+        ),
         ("3/13/2023 4:05 PM", "2023-03-13T16:05:00", "2023-03-13T16:05:00"),
     ],
 )
@@ -76,6 +92,32 @@ def test_a_far_future_stand_in_is_no_end(text):
         ("Name,DOB\nAda,1/15/28\nBo,1/15/31\nCy,1/15/35", [(f"19{y}-01-15",) * 2 for y in (28, 31, 35)]),
         ("Name,From,To\nAda,2001,#REF!", [("2001", "?")]),
         ("Mayor,Took office\nAda,1990\nBo,1994", [("1990", "1994"), ("1994", "on")]),
+        ("Chair,Since\nAda,1990\nBo,1994", [("1990", "1994"), ("1994", "on")]),
+        ("Director,Since\nAda,1990\nBo,1994", [("1990", "on"), ("1994", "on")]),
+        ("Effective,Toll\n2011,4\n2008,3", [("2011", "on"), ("2008", "2011")]),
+        ("Name,From,To\nAda,2001,1753-01-01\nBo,2002,1/0/1900", [("2001", "on"), ("2002", "on")]),
+        (
+            "Name,From,Ended\nA,2001,false\nB,2001,true\nC,2001,2003",
+            [("2001", e) for e in ("on", "?", "2003")],
+        ),
+        ("Name,From,Ended\nA,2001,no\nB,2001,yes", [("2001", "on")] * 2),
+        ("Name,Born,Died,Knighted\nA,1815,1852,1840\nB,1820,1860,", [("1815", "1852"), ("1820", "1860")]),
+        ("Mill,Year,Quarter\nA,2019,2", [("2019-04/2019-06",) * 2]),
+        ("Mill,Month\nA,201907", [("2019-07",) * 2]),
+        ("Mill,Timestamp\nA,43623.75", [("2019-06-07T18:00:00",) * 2]),
+        ("Mill,Spent to date\nA,43623", [("?", "?")]),
+        ("War,From year,From month,To year,To month\nA,1803,5,1805,12", [("1803-05", "1805-12")]),
+        ("Name,Date,Start,End\nAda,2024-03-01,6:30,9:00", [("2024-03-01T06:30:00", "2024-03-01T09:00:00")]),
+        ("Ship,Call date,Call time\nA,2024-03-01,14:05:09", [("2024-03-01T14:05:09",) * 2]),
+        ("Runner,Date,Time\nAda,2024-03-01,2:19:41", [("2024-03-01",) * 2]),
+        (
+            "Ship,Start date,Start time,End date,End time\nA,2024-03-01,8:00,2024-03-04,7:15",
+            [("2024-03-01T08:00:00", "2024-03-04T07:15:00")],
+        ),
+        (
+            "Name,From,To\nA,1990-02-03T00:00:00Z,1992-02-03T00:00:00Z\nB,1992-02-03T00:00:00Z,https://a.example",
+            [("1990-02-03", "1992-02-03"), ("1992-02-03", "?")],
+        ),
         ("Name,Role\nAda,Chair", [("?", "?")]),
     ],
 )
@@ -182,3 +224,9 @@ def test_a_change_log_of_office_holders_goes_by_the_firm(read):
 def test_in_an_event_log_rows_are_points(read, table):
     table = read(table)[0].tables[0]
     assert (table.kind, table.is_change_log, table.has_spans) == (Kind.EVENT, False, False)
+
+
+def test_a_change_log_named_after_what_changes_goes_by_the_thing_before_it(read):
+    table = "Boat,Berth,Effective\nGull,East,2001\nTern,West,2002\nGull,West,2005\n"
+    facts, _ = read(table, "berths.csv")
+    assert intervals(facts.tables[0]) == [("2001", "2005"), ("2002", "on"), ("2005", "on")]

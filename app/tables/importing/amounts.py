@@ -7,6 +7,7 @@ from collections.abc import Sequence
 _CLEAN = re.compile(
     r"(?P<open>\()?(?P<sign>[-+−–])?(?P<prefix>[A-Z]{0,3}[$€£¥₹₩₽] ?|(?:USD|EUR|GBP|CHF|JPY|CAD|AUD|INR) ?)?"
     r"(?P<late_sign>-)?(?P<digits>[\d.,](?:[\d.,'’]|\s(?=\d{3}))*(?:[eE][-+]?\d\d?)?)"
+    r"(?:(?P<debit>(?<=[.,]\d\d)-| ?DR)| ?CR)?"
     r"(?P<suffix>\s?(?:[%€£$°]|°[CF]|[kmc]?[gm]|[mk]?[lLWs]|[KMGT]B|lbs?|ft|mi|h)|\s[^\W\d][\w/²³]{0,11}\.?)?(?(open)\))"
 )
 _WITH_POINT = re.compile(r"(?:\d+|\d{1,3}(?:,\d\d)*(?:[,\s'’]\d{3})+)?(?:\.\d+)?(?:[eE][-+]?\d+)?")
@@ -38,9 +39,9 @@ def read_amount(text: str, decimal_comma: bool = False) -> tuple[float, str] | N
     if (match["prefix"] and match["suffix"]) or unit.lower() in _SCALES:
         return None
     digits = re.sub(r"[.\s'’]" if decimal_comma else r"[,\s'’]", "", match["digits"]).replace(",", ".")
-    is_negative = (
-        match["late_sign"] or (match["sign"] or "+") != "+" or (match["open"] and (unit or "." in digits))
-    )
+    # Accounts put a loss in brackets, but a bare "(3)" is an aside.
+    is_loss = match["open"] and (unit or not match["digits"].isdigit())
+    is_negative = is_loss or match["late_sign"] or match["debit"] or (match["sign"] or "+") != "+"
     return -float(digits) if is_negative else float(digits), unit
 
 

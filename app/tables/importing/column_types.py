@@ -12,13 +12,13 @@ from app.tables.importing.drafts import DraftColumn
 from app.tables.importing.grid import Cells
 from app.tables.importing.report import Report
 from app.tables.importing.roles import DATE_ROLES, says
-from app.tables.importing.spans import SERIAL, is_date, is_surely_date, says_no_date
+from app.tables.importing.spans import EPOCH, SERIAL, YEAR_MONTH, is_date, is_surely_date, says_no_date
 from app.tables.table import Ints, Type
 
 _NO_VALUE = re.compile(
     r"[-–—−?]+|NA|NaN|nan|<NA>|\\N|(?i:#?n/a|n\.a\.|\(?null\)?|\(blank\))|#[A-Z/0_]+[!?]|#{3,}"
 )
-_NO_AMOUNT = re.compile(r"(?i)none|nil|na|unknown|tb[acd]|\.+")
+_NO_AMOUNT = re.compile(r"(?i)none|nil|na|unknown|tb[acd]|[.:*x]+|\[\w\]")  # and marks for a withheld figure
 _FLAGS = {
     **dict.fromkeys(("yes", "y", "true", "✓", "✔"), 1.0),
     **dict.fromkeys(("no", "n", "false", "✗", "✘"), 0.0),
@@ -42,7 +42,11 @@ def settle_type(column: DraftColumn, rows: Ints, report: Report) -> None:
     if _read_flags(column) or not cells.spellings:
         return
     is_label = column.role in ("id", "version") or cells.share(re.compile(r"0\d{2,}$|\d{16,}$").match) > 0.1
-    if is_label or (column.role != "ordinal" and _read_amounts(column, rows, report)):
+    if (
+        is_label
+        or _are_versions(column)
+        or (column.role != "ordinal" and _read_amounts(column, rows, report))
+    ):
         return
     words = sum(text.count(" ") + 1 for text in cells.sample) / len(cells.sample)
     # A ref may be an id, and a description the only name that an item has.
@@ -86,14 +90,12 @@ def _holds_times(column: DraftColumn) -> bool:
         return False
     cells = Cells.of(text for text in sample if not says_no_date(text) and not _NO_VALUE.fullmatch(text))
     if not cells.spellings:
-        return role in ("start", "end")
+        return role in ("start", "end") and not any(text.lower() in _FLAGS for text in sample)
     needed = 0.5 if is_promised else 0.8
     if cells.share(re.compile(r"[-+]?\d+(\.\d+)?").fullmatch) > 0.5:
         return _numbers_are_dates(column, cells)
-    is_calendar = says(column.header, r"\w*dates?|years?|seasons?|reign|term|tenure") or role in (
-        "start",
-        "end",
-    )
+    is_bound = role in ("start", "end")
+    is_calendar = is_bound or says(column.header, r"\w*dates?|years?|seasons?|reign|term|tenure")
 
     def is_dated(text: str) -> bool:
         return is_surely_date(text) or (is_calendar and bool(re.match(r"\D*\d{3}", text)) and is_date(text))
@@ -114,18 +116,33 @@ def _numbers_are_dates(column: DraftColumn, cells: Cells) -> bool:
     if says(column.header, "years?|seasons?") and column.role in DATE_ROLES:
         return cells.share(lambda text: re.match(r"-?\d{3,4}(?!\d|\.[1-9])", text) and is_date(text)) >= 0.5
     if column.role in DATE_ROLES and not says(
-        column.header, "days|minutes|hours|km|miles?|balance|price|pay|rate"
+        column.header, r"days|minutes|hours|km|miles?|balance|price|pay|rate|\w+ to date"
     ):
         is_bound = column.words in ("start", "end", "from", "to") or says(column.header, r"\w*date|reign")
+        is_stamp = says(column.header, r"\w*date|datetime|timestamp|ts|at|on|created")
+        spellings = [
+            *[re.compile(r"-?\d{3,4}"), SERIAL] * is_bound,
+            *[SERIAL, EPOCH] * is_stamp,
+            *[EPOCH] * says(column.header, "time"),
+            *[YEAR_MONTH] * says(column.header, "month|period"),
+        ]
 
         def fits(text: str) -> bool:
-            is_plain = is_bound and (re.fullmatch(r"-?\d{3,4}", text) or SERIAL.fullmatch(text))
-            return bool(is_plain) or is_surely_date(text)
+            return any(spelling.fullmatch(text) for spelling in spellings) or is_surely_date(text)
 
         return cells.share(fits) >= 0.5
     is_amount = says(column.header, _AMOUNTS) or re.search(r"[($%]", column.header)
     recent = re.compile(r"1[5-9]\d\d|20[0-4]\d|\D").match
     return not is_amount and cells.share(lambda text: recent(text) and is_surely_date(text)) >= 0.9
+
+
+def _are_versions(column: DraftColumn) -> bool:
+    """A first column that has 3.10 beside 3.9, and nothing twice, does not hold decimals."""
+    sample = column.cells.sample
+    if column.place != 1 or len(set(sample)) < len(sample) or says(column.header, _AMOUNTS):
+        return False
+    short = {text[:-2] for text in sample if re.fullmatch(r"\d+\.\d", text)}
+    return any(text.endswith(".10") and text[:-3] in short for text in sample)
 
 
 def _read_flags(column: DraftColumn) -> bool:
@@ -157,5 +174,7 @@ def _read_amounts(column: DraftColumn, rows: Ints, report: Report) -> bool:
     )
     in_header = re.search(r"\(([^\d()]{1,12})\)$|([%$€£])", column.header)
     column.type, column.numbers = Type.NUMBER, numbers
-    column.unit = units.most_common(1)[0][0] if units else in_header and (in_header[1] or in_header[2])
+    # A word after only a few of the numbers is a remark.
+    unit = next((u for u, count in units.most_common(1) if len(u) < 4 or 2 * count >= len(amounts)), None)
+    column.unit = unit or (in_header and (in_header[1] or in_header[2]))
     return True

@@ -11,7 +11,7 @@ from app.tables.clock import split_clock, zone_name, zone_named
 from app.tables.importing.drafts import DraftColumn
 from app.tables.importing.grid import Cells, Grid, Mask
 from app.tables.importing.report import Report
-from app.tables.importing.spans import SERIAL, TWO_YEARS, Style, has_further_dates, is_date, read_span
+from app.tables.importing.spans import EPOCH, SERIAL, TWO_YEARS, Style, has_further_dates, is_date, read_span
 from app.tables.importing.stamps import FEWEST, Stamps
 from app.tables.months import months_later
 from app.tables.table import Ints, Longs
@@ -50,7 +50,7 @@ def read_times(column: DraftColumn, style: Style, rows: Ints, report: Report) ->
     style = style._replace(
         seasons=_are_seasons(column), edtf=any(map(_EDTF.search, cells.sample)), yearless=column.yearless
     )
-    clocked = (text for text in cells.spellings if ":" in text and "9999" not in text)
+    clocked = (text for text in cells.spellings if re.search(r"\d:\d\d", text) and "9999" not in text)
     midnights = [bool(_MIDNIGHT.search(text)) for text in islice(clocked, 10 * FEWEST)]
     column.at_midnight = bool(midnights) and sum(midnights) >= 0.9 * len(midnights)
     if len(cells.spellings) < FEWEST or column.at_midnight:
@@ -90,6 +90,7 @@ def _read_each(column: DraftColumn, style: Style, rows: Ints, report: Report) ->
     findings: dict[str, Callable[[str], object]] = {
         f"Unreadable date in {column}, kept as unknown": unreadable.__contains__,
         "Numbers read as spreadsheet dates, counted from 1900": SERIAL.fullmatch,
+        "Numbers read as Unix times, counted from 1970": EPOCH.fullmatch,
         "Years of one or two digits, read as the first century": re.compile(r"\d\d?").fullmatch,
         "Several dates in a cell, of which the first is read": lambda t: len(t) > 9 and has_further_dates(t),
     }

@@ -70,7 +70,7 @@ class Entities:
         labels = (
             (text, self.labels[self._named[text]]) for text in column.cells.spellings if text in self._named
         )
-        return {text: label for text, label in labels if text != label and text.split("\n") == [text]}
+        return {text: label for text, label in labels if " ".join(text.split()) != label}
 
 
 def _add_labels(labels: dict[str, str], column: DraftColumn) -> None:

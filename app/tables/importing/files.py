@@ -25,10 +25,10 @@ from app.tables.importing.separated import read_separated
 from app.tables.importing.workbooks import read_workbook
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-# Without Windows-1250, for which the detector takes short files of Western names.
+# Without Windows-1250 and 1254, for which the detector takes short files of Western names.
 _ENCODINGS = [
     *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1252", "cp1251", "cp1258", "mac_roman", "cp932", "gb18030", "cp949"),
+    *("cp1252", "cp1251", "cp1253", "cp1255", "cp1256", "cp1258", "mac_roman", "cp932", "gb18030", "cp949"),
 ]
 
 
@@ -78,7 +78,7 @@ def as_text(data: bytes, path: Path, encoding: str | None, report: Report) -> io
             "Name its encoding with --encoding, or save it as UTF-8."
         ) from error
     codec = codecs.lookup(name or "utf-8").name
-    if not codec.startswith("utf-8"):
+    if not codec.startswith("utf-8") and not text.isascii():
         words = islice(re.finditer(r"\w{0,20}[^\0-\x7f]\w{0,20}", text[:100_000]), 100)
         sample = ", ".join([*dict.fromkeys(word[0] for word in words)][:5])
         shown = f", giving {sample}" * bool(sample)

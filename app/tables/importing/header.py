@@ -7,7 +7,8 @@ import numpy as np
 
 from app.errors import InputError
 from app.tables.identity import fold, tidy
-from app.tables.importing.grid import Grid
+from app.tables.importing.amounts import read_amount
+from app.tables.importing.grid import Cells, Grid, Mask
 from app.tables.importing.report import Report
 from app.tables.importing.roles import role_of
 from app.tables.importing.spans import is_surely_date
@@ -42,12 +43,25 @@ def without_summaries(grid: Grid, report: Report) -> Grid:
     report.add("The header again, left out", grid.rows[repeats], grid.lines(repeats))
     totals = np.zeros(len(grid.rows), bool)
     labelled = np.any([totals, *(column.where(_TOTAL.fullmatch) for column in grid.columns[:3])], axis=0)
+    for column in grid.columns[:1]:  # elsewhere it is a grade
+        labelled |= column.where(lambda text: text.lower() == "average")
     if labelled.any() and labelled.mean() < 0.7:
         dated = [column.share(is_surely_date) >= 0.5 for column in grid.columns]
         for row, texts in zip(np.flatnonzero(labelled).tolist(), grid.texts(labelled), strict=True):
             totals[row] = _is_total(texts, dated, is_last=row == len(totals) - 1)
+        if any(_adds_up(column, labelled & ~totals, ~labelled) for column in grid.columns):
+            totals = labelled
     report.add("Totals, left out", grid.rows[totals], grid.lines(totals))
     return grid.take(~repeats & ~totals)
+
+
+def _adds_up(column: Cells, totals: Mask, others: Mask) -> bool:
+    """Whether some rows sum the others, as those of a total for each period do."""
+    if not 2 <= totals.sum() <= others.sum() / 2 or column.share(read_amount) < 0.9:
+        return False
+    numbers = column.spread([(read_amount(text) or (0,))[0] for text in column.spellings], 0, float)
+    total = numbers[totals].sum()
+    return bool(abs(total - numbers[others].sum()) < 0.001 * abs(total))
 
 
 def _is_total(texts: tuple[str, ...], dated: list[bool], is_last: bool) -> bool:
@@ -57,7 +71,7 @@ def _is_total(texts: tuple[str, ...], dated: list[bool], is_last: bool) -> bool:
     words = {text for text in texts if re.search(r"[^\W\d]{2}", text) and not _TOTAL.fullmatch(text)}
     is_sparse = not all(texts) or sum(bool(_TOTAL.fullmatch(text)) for text in texts) > 1
     if not is_sparse and not is_last and not any(re.match(r"(?i)(grand |sub-?)?total|sum", t) for t in texts):
-        return False  # such as "Folate total" among other nutrients
+        return False  # a name that only ends in "total"
     if words and not any(re.search(r"\d", text) for text in texts):
         return False
     return not words or (len(words) == 1 and (is_sparse or is_last))
@@ -69,14 +83,13 @@ def _find_header(rows: dict[int, tuple[str, ...]]) -> int:
     widest = max((len(cells) for cells in filled.values()), default=0)
     best, best_width, is_named = 0, 0, False
     for row, cells in filled.items():
-        width = (
-            len(cells) if len(set(cells.values())) > 1 else 1
-        )  # a merged title fills its row with one text
+        # A merged title fills its row with one text.
+        width = len(cells) if len(set(cells.values())) > 1 else 1
         has_roles = any(map(role_of, cells.values()))
         dated = {n for n, cell in cells.items() if is_surely_date(cell)}
         below = [other for number, other in filled.items() if number > row][:5]
         if below and not best and (has_roles or len(dated) > 1):
-            # In "Country, 2019, 2020" the years name columns of amounts.
+            # Years above amounts are headers.
             dated = {n for n in dated if any(is_surely_date(other.get(n, "")) for other in below)}
         has_values = dated or (best and any(map(_AMOUNT.fullmatch, cells.values())))
         if has_values and width >= max(widest - 1, min(widest, 3)):
@@ -84,6 +97,8 @@ def _find_header(rows: dict[int, tuple[str, ...]]) -> int:
             return best if is_named or (best and dated <= filled[best].keys()) else 0
         if not dated and width >= max(min(widest, 2), widest / 2) and width > best_width:
             best, best_width, is_named = row, width, has_roles
+        elif best and has_roles and not dated and min(cells) > min(filled[best]):
+            is_named = True  # by its subheadings
         if is_named and (best_width >= max(widest - 1, 3) or dated):
             break
     return best

@@ -17,6 +17,7 @@ from app.tables.time import DAY, END_FIRST, END_LAST, FOREVER, ONGOING, START_FI
 _SEASON = 732 * DAY  # "1998/99" dates a title as a single year would
 _MEETING = 32 * DAY  # as does "5-7 March" a tournament
 _MOST_COMPARED = 20_000
+_ZEROS = [Period.of(*day).first for day in ((1,), (1753,), (1899, 12, 30), (1899, 12, 31), (1900,), (1970,))]
 
 
 @dataclass
@@ -29,6 +30,10 @@ class Stated:
 
     def take(self, rows: Any) -> "Stated":
         return Stated(self.times[rows], self.is_open[rows], self.is_date)
+
+    @property
+    def has_spans(self) -> bool:
+        return bool((self.times[:, :2] != self.times[:, 2:]).any())
 
     def kind(self, label: str) -> Kind:
         dated = known(self.times)
@@ -59,14 +64,19 @@ def stated_intervals(timing: Timing, rows: Ints, report: Report) -> Stated:
         times[start.times[:, END_LAST] < FOREVER] = start.times[start.times[:, END_LAST] < FOREVER]
         is_open &= (times[:, :2] == times[:, 2:]).all(axis=1)
     if end and end.times is not None:
-        # A lease from 1/15/20 to 1/14/30 ends in 2030, and a season from October to March in the next year.
+        is_given = end.cells.filled
+        # An end before its start lacks a century or a year, or is what a system writes for no date.
         if (is_early := end.times[:, END_LAST] < times[:, START_FIRST]).any():
+            is_day = end.times[:, END_LAST] - end.times[:, END_FIRST] < DAY
+            is_zero = is_early & is_day & np.isin(end.times[:, END_FIRST], _ZEROS)
+            report.add("A system's earliest date, read as no end", rows[is_zero], end.cells.texts(is_zero))
+            is_given = is_given & ~is_zero
             is_long_before = times[:, START_FIRST] - end.times[:, END_LAST] > 20 * 365 * DAY
             shift_years(
                 end.times, is_early * (1 if end.yearless else 100 * (short_years(end) & is_long_before))
             )
-        times[end.cells.filled, END_FIRST:] = end.times[end.cells.filled, END_FIRST:]
-        is_open &= ~end.cells.filled
+        times[is_given, END_FIRST:] = end.times[is_given, END_FIRST:]
+        is_open &= ~is_given
         for column, first, other in ((start, START_FIRST, END_FIRST), (end, END_FIRST, START_FIRST)):
             if column and column.at_midnight:  # beside times of day, midnight is one too
                 is_day = times[:, first + 1] - times[:, first] == DAY - 1

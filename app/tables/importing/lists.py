@@ -29,7 +29,7 @@ def find_lists(column: DraftColumn, only_sure: bool = False) -> None:
     is_plural = "(s)" in column.header or bool(re.search(r"[^su]s$", column.words))
     is_listing = bool(column.lists) or any(met[t] >= 2 or (met[t] and len(p) > 2) for t, p in likely.items())
     for text, parts in likely.items():
-        # "Armstrong, Neil A." and "La Paz, Bolivia" have a part of one word.
+        # A surname before a first name, or a town before its country, has a part of one word.
         are_full_names = all(map(_is_full_name, parts))
         is_pair = len(parts) == 2 and "," in text
         if is_pair and re.search(r"[a-z], [A-Z]{2}$", text):  # a town and its state
@@ -38,7 +38,7 @@ def find_lists(column: DraftColumn, only_sure: bool = False) -> None:
             met[text] == len(parts)
             or (are_full_names and (met[text] or is_listing or is_plural))
             or (is_listing and met[text] and not (is_pair and len(likely) > len(alone)))
-            # "Baltimore and Ohio" is one of the railroads, unless a part of it turns up elsewhere.
+            # Under a plural header, two parts are still one name unless either turns up elsewhere.
             or (is_plural and not is_pair and (len(parts) > 2 or any(uses[fold(part)] > 1 for part in parts)))
         ):
             column.lists[text] = parts

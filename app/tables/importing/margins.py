@@ -1,4 +1,4 @@
-"""The rows of a file that stand around its facts: rules, a row of units, footnotes and shifted rows."""
+"""The rows that stand around a file's facts: rules, a second row of headers, footnotes and shifted rows."""
 
 import re
 from dataclasses import replace
@@ -8,6 +8,7 @@ import numpy as np
 from app.tables.importing.amounts import read_amount
 from app.tables.importing.grid import Grid
 from app.tables.importing.report import Report
+from app.tables.importing.roles import role_of
 from app.tables.importing.spans import is_surely_date
 
 _RULE = re.compile(r":?[-=_]{3,}:?|```\w*")
@@ -38,11 +39,13 @@ def _with_units_in_headers(grid: Grid, report: Report) -> Grid:
     below = [column for unit, column in zip(units, body.columns, strict=True) if unit]
     if any(column.share(lambda text: read_amount(text) or is_surely_date(text)) < 0.9 for column in below):
         return grid
-    report.add("Units, added to the headers", grid.rows[:1], grid.lines(slice(1)))
-    pairs = zip(grid.headers, units, strict=True)
-    return replace(
-        body, headers=[f"{header} ({unit.strip('()[]')})" if unit else header for header, unit in pairs]
-    )
+    report.add("Units or subheadings, added to the headers", grid.rows[:1], grid.lines(slice(1)))
+    headers, above = [], ""
+    for header, unit in zip(grid.headers, units, strict=True):
+        above = header or above  # a header that spans columns stands over the first
+        added = unit if role_of(unit) in ("start", "end") else f"({unit.strip('()[]')})"
+        headers.append(f"{above} {added}" if unit else header)
+    return replace(body, headers=headers)
 
 
 def _without_footnotes(grid: Grid, report: Report) -> Grid:
@@ -51,10 +54,14 @@ def _without_footnotes(grid: Grid, report: Report) -> Grid:
     if counts.max() < 2:
         return grid
     first = int(np.flatnonzero(counts > 1)[-1]) + 1
+    opening = None  # of the block that an empty row sets apart
     for row, line in enumerate(grid.lines(slice(first, None)), first):
-        if _FOOTNOTE.match(line) or (grid.rows[row] > grid.rows[row - 1] + 1 and len(line.split()) > 3):
-            report.add("Under the table, left out", grid.rows[row:], grid.lines(slice(row, None)))
-            return grid.take(grid.rows < grid.rows[row])
+        if grid.rows[row] > grid.rows[row - 1] + 1:
+            opening = row
+        if _FOOTNOTE.match(line) or (opening and len(line.split()) > 3):
+            under = grid.rows >= grid.rows[opening or row]
+            report.add("Under the table, left out", grid.rows[under], grid.lines(under))
+            return grid.take(~under)
     return grid
 
 

@@ -83,7 +83,7 @@ def _may_pair(start: DraftColumn, end: DraftColumn) -> bool:
 
 
 def _are_opposites(start: DraftColumn, end: DraftColumn) -> bool:
-    """ "Keys out" and "Keys in", or "assigned" and "unassigned". Only the dates say which comes first."""
+    """Headers that differ by an opposite word or a prefix. Only the dates say which comes first."""
     one, other = ("".join(column.words.split()) for column in (start, end))
     swaps = [*_OPPOSITES, *(pair[::-1] for pair in _OPPOSITES[:2]), *(("", un) for un in ("un", "de", "dis"))]
     return bool(one) and any(

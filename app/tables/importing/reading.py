@@ -13,7 +13,7 @@ from app.tables.importing.options import Options
 from app.tables.importing.report import Report, counted
 from app.tables.importing.settling import apply_precisions, settle_centuries, settle_eras
 from app.tables.importing.spans import Style, says_no_date
-from app.tables.importing.timing import Timing, choose_timing
+from app.tables.importing.timing import Timing, choose_timing, life_of
 from app.tables.importing.triples import ROLES, Triple, find_triple, relation_tables
 from app.tables.importing.wide import wide_table
 from app.tables.table import Type
@@ -52,8 +52,7 @@ def read_grid(grid: Grid, options: Options, report: Report, may_ask: bool) -> li
     if reason:
         reason = "which is a guess (--day-first changes it)" if is_doubtful else reason
         report.mapping.append(f"  dates have the {'day' if day_first else 'month'} first, {reason}")
-    born, died = (next((c for c in times if c.role == role), None) for role in ("birth", "death"))
-    for start, end in dict.fromkeys([(timing.start, timing.end), (born, died)]):
+    for start, end in dict.fromkeys([(timing.start, timing.end), life_of(times) or (None, None)]):
         settle_eras(start, end, grid.rows, report)
     stated = stated_intervals(timing, grid.rows, report)
     triple = find_triple(columns, options)

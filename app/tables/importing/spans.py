@@ -2,21 +2,23 @@
 
 import re
 from contextlib import suppress
-from datetime import date, timedelta
+from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 from typing import NamedTuple
 
 from app.tables.date_cells import read_cell
 from app.tables.importing.amounts import FULL_WIDTH
 from app.tables.spelling import MONTH, WEEKDAY, AmbiguousDate
-from app.tables.time import NO_YEAR, ONGOING, UNKNOWN, Period
+from app.tables.time import DAY, MINUTE, NO_YEAR, ONGOING, UNKNOWN, Period
 
 Span = tuple[Period | None, Period | None]
 
 SERIAL = re.compile(r"[1-7]\d{4}(?:\.\d+)?|2958465")
+EPOCH = re.compile(r"(1\d{9})(?:\d{3}|\.\d+)?")  # seconds or milliseconds from 1970, for 2001 to 2033
+YEAR_MONTH = re.compile(r"((?:19|20)\d\d)(0[1-9]|1[0-2])")
 TWO_YEARS = re.compile(r"(\d\d)(\d\d) ?[-–—/] ?(\d\d)")
 _AS_ASCII = FULL_WIDTH | {ord(hyphen): ord("-") for hyphen in "‐‑"}
-_SERIAL_ZERO = date(1899, 12, 30)
+_SERIAL_ZERO = datetime(1899, 12, 30)
 _TO = re.compile(r" ?[-–—−/] ?| (?:to|until|till|through) ")
 _ASIDES = re.compile(r"\[[^\]/]*\]|\([^)]*\)|[*†‡#^§]+$")
 _NEXT_DATE = re.compile(r"\n|;|(?<=\d{4})(?:,| and| &) |(?<=[-–]\d\d), ")
@@ -27,7 +29,7 @@ _YEARLESS = re.compile(
 _DAYS_OF_MONTH = re.compile(rf"({_DAY}) ?[-–—/&] ?({_DAY})( {MONTH}.*)")
 _MONTH_AND_DAYS = re.compile(rf"({MONTH}\.? )({_DAY}) ?[-–—/&] ?({_DAY})((?:,? \d{{4}})?)")
 _SURE_SIGNS = re.compile(
-    r"\b(?:0\d|1\d|20)\d\d(?!\d)|\d\d?([-/])\d\d?\1\d\d|\d\d\.\d\d\.\d\d"
+    r"\b(?:0\d|1\d|20)\d\d(?!\d)|\d{8}t\d|\d\d?([-/])\d\d?\1\d\d|\d\d\.\d\d\.\d\d"
     rf"|{MONTH}|\b(?:bce?|ad|ce|century)\b"
 )
 _MAY_BE_TIME = re.compile(rf"\d|{MONTH}")
@@ -96,9 +98,16 @@ def says_no_date(text: str) -> bool:
 
 def _span(plain: str, style: Style) -> Span:
     if SERIAL.fullmatch(plain):
-        minutes = round(float(plain) % 1 * 1440) % 1440
-        clock = f" {minutes // 60}:{minutes % 60:02d}" * bool(minutes)
-        return read_cell(f"{_SERIAL_ZERO + timedelta(int(float(plain)))}{clock}"), None
+        days, _, fraction = plain.partition(".")
+        step = 1 if len(fraction) > 5 else MINUTE  # fewer digits cannot tell seconds apart
+        seconds = round(float(f"0.{fraction}") * DAY / step) * step
+        moment = _SERIAL_ZERO + timedelta(int(days), seconds)
+        return read_cell(str(moment if seconds else moment.date())), None
+    if epoch := EPOCH.fullmatch(plain):
+        moment = datetime.fromtimestamp(int(epoch[1]), UTC)
+        return read_cell(str(moment if int(epoch[1]) % DAY else moment.date()), zone=style.zone), None
+    if month_of := YEAR_MONTH.fullmatch(plain):
+        return Period.of(*map(int, month_of.groups())), None
     if years := TWO_YEARS.fullmatch(plain):
         century, first, last = map(int, years.groups())
         if style.edtf and 21 <= last <= 24:
@@ -142,6 +151,8 @@ def _ends(plain: str, style: Style) -> list[tuple[str, str]]:
         return [(match[1] + match[2] + match[4], match[1] + match[3] + match[4])]
     if match := re.fullmatch(r"(?:since|from) ([^-–—]+?)(?: to (.+))?|(?:until|till) (.+)", plain):
         return [(match[1] or "", match[2] or match[3] or "")]
+    if match := re.fullmatch(r"((?:c|ca|circa)\.? ?)((\d\d)\d\d) ?[-–—] ?(\d\d)", plain):
+        return [(match[1] + match[2], match[1] + match[3] + match[4])]
     ends = []
     for mark in _TO.finditer(plain):
         opening, closing = plain[: mark.start()], plain[mark.end() :]

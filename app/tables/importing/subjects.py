@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 
+from app.tables.identity import fold
 from app.tables.importing.drafts import DraftColumn
 from app.tables.importing.roles import says
 from app.tables.importing.turns import takes_turns
@@ -15,9 +16,8 @@ _QUALITIES = r"type|kind|status|state|category|class|reason|result|outcome|metho
 # Someone who deals with the row, and is not what it is about.
 _AGENTS = r"(\w+ )+(by|to)|(\w+ )?(owner|manager|contact|supervisor|approver|reviewer)( name)?"
 _CODE = re.compile(r"[\w/#.-]*\d[\w/#.-]*( \w{3})?").fullmatch
-_FIGURE = re.compile(
-    r"[\W\d]+([a-z]{1,3}\b.*)?|\w{1,4} ?\d+ ?[–:] ?\d+.*"
-).fullmatch  # a place, an amount, a score
+# A place, an amount or a score.
+_FIGURE = re.compile(r"[\W\d]+([a-z]{1,3}\b.*)?|\w{1,4} ?\d+ ?[–:] ?\d+.*").fullmatch
 _MOST_ROWS = 5000
 _NEAR_TIE = 1.0
 
@@ -78,6 +78,8 @@ def _by_header(column: DraftColumn, stems: set[str]) -> float:
 def _by_values(column: DraftColumn, names: list[DraftColumn], spans: Longs | None) -> float:
     cells = column.cells
     filled, distinct = int(cells.filled.sum()), len(cells.spellings)
+    if distinct < _MOST_ROWS:  # among few names, a stray space would tip the balance
+        distinct = len({*map(fold, cells.spellings)})
     is_code, is_unique = holds_codes(column), distinct >= 0.95 * filled
     if cells.share(re.compile(r"\w+://|\S+@\S+\.").match) > 0.5:
         return -15

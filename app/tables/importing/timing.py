@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import takewhile
 
 import numpy as np
 
@@ -10,16 +11,14 @@ from app.tables.importing.dates import known, shift_years, times_of, years_of
 from app.tables.importing.drafts import DraftColumn, column_named
 from app.tables.importing.grid import Cells
 from app.tables.importing.options import Options
-from app.tables.importing.pairing import SIDELINES, best_pair, times_in
+from app.tables.importing.pairing import SIDELINES, Pair, best_pair, times_in
 from app.tables.importing.roles import says
 from app.tables.importing.spans import Style
 from app.tables.table import Longs, Type
-from app.tables.time import DAY, FOREVER, NO_YEAR, Period
+from app.tables.time import DAY, FOREVER, HOUR, NO_YEAR, Period
 
-# Not a race's or a round's time, which has no leading zero and no "pm".
-_CLOCK = re.compile(
-    r"(?i)(?:1899-12-3[01] )?(?:[01]\d|2[0-3]):[0-5]\d(?::00)?|\d\d?(?::\d\d){0,2} ?[ap]\.?m\.?"
-)
+_CLOCK = re.compile(r"(?i)(?:[01]?\d|2[0-3])(?::[0-5]\d){1,2}|\d\d?(?::\d\d){0,2} ?[ap]\.?m\.?")
+_SURE_CLOCK = re.compile(r"(?i)\d\d:\d\d(?::00)?|.*m\.?")
 
 
 @dataclass
@@ -41,14 +40,16 @@ def choose_timing(columns: list[DraftColumn], options: Options) -> Timing:
     if pair or start or end:
         return _completed(Timing(*(pair or (start, end))), columns)
     best = max(filled, key=lambda column: _likelihood(column, filled[:8]), default=None)
-    if best and best.role in ("birth", "death") and (life := _life(times)):
-        return Timing(*life)
+    if best and (life := life_of(times)):
+        is_occasional = known(times_in(best)).sum() < 0.9 * known(times_in(life[0])).sum()
+        if best in life or is_occasional:
+            return Timing(*life)
     if best and best.role == "end" and says(best.header, r"end|until|till|to|expir\w+"):
         return Timing(None, best)
     return _completed(Timing(best, is_date=best is None or best.role != "start"), columns)
 
 
-def _life(times: list[DraftColumn]) -> tuple[DraftColumn, DraftColumn] | None:
+def life_of(times: list[DraftColumn]) -> Pair | None:
     born, died = (next((c for c in times if c.role == role), None) for role in ("birth", "death"))
     return (born, died) if born and died else None
 
@@ -79,32 +80,45 @@ def _likelihood(column: DraftColumn, others: list[DraftColumn]) -> tuple[float, 
 
 def _completed(timing: Timing, columns: list[DraftColumn]) -> Timing:
     """Joins parts that stand apart: a date and its year, a year and its month, a day and its times."""
-    start = timing.start
-    if start is None:
+    if timing.start is None:
         return timing
-    named = {column.words: column for column in columns[::-1]}
-    year = next(
-        (c for c in columns if c.times is not None and not c.yearless and says(c.header, "year|season")), None
-    )
-    if year and start in (year, named.get("month")) and "month" in named and year.words == "year":
-        parts = [year, *(named[part] for part in ("month", "day") if part in named)]
-        written = Cells.joined([part.cells for part in parts], lambda *texts: "-".join(filter(None, texts)))
-        times = times_of(written, Style())
-        if known(times).sum() >= known(times_in(year)).sum() / 2:
-            return Timing(_made(year, times, written), timing.end, timing.is_date, tuple(parts[1:]))
-    if year and start.yearless:
-        for column in filter(None, (start, timing.end)):
+    start, parts = _with_months(timing.start, columns)
+    end, end_parts = _with_months(timing.end, columns) if timing.end else (None, [])
+    parts += end_parts
+    years = (c for c in columns if c.times is not None and not c.yearless and says(c.header, "year|season"))
+    if start.yearless and (year := next(years, None)):
+        for column in filter(None, (start, end)):
             _give_years(column, year)
-        timing.parts = (year,)
-    if not timing.end and not start.yearless:
-        opening, closing = _clocks(columns)
-        if opening:
-            first = _made(start, _at(start, opening), start.cells)
-            last = closing and _made(closing, _at(start, closing), closing.cells)
-            if last:  # a night shift ends on the next day
-                times_in(last)[times_in(last)[:, 3] < times_in(first)[:, 0]] += DAY
-            return Timing(first, last, timing.is_date and not last, (opening,))
-    return timing
+        parts.append(year)
+    opening, closing = (None, None) if start.yearless else _clocks(start, columns)
+    if opening and (closing or not end):
+        parts += [opening, closing] if closing and end else [opening]
+        last = closing and _at(end or start, closing, end or closing)
+        start = _at(start, opening, start)
+        if last and not end:  # a night shift ends on the next day
+            times_in(last)[times_in(last)[:, 3] < times_in(start)[:, 0]] += DAY
+        end = last
+    return Timing(start, end, timing.is_date and not end, tuple(parts))
+
+
+def _with_months(column: DraftColumn, columns: list[DraftColumn]) -> tuple[DraftColumn, list[DraftColumn]]:
+    """A column of years, joined to the month and day or the quarter whose headers match its own."""
+    named = {other.words: other for other in columns[::-1]}
+    year, month, day, quarter = (
+        named.get(re.sub(r"\b(year|month)\b", unit, column.words))
+        if says(column.header, "year|month")
+        else None
+        for unit in ("year", "month", "day", "quarter")
+    )
+    parts = [*filter(None, (month, day))] if month else [*filter(None, [quarter])]
+    if year is None or year.times is None or not parts:
+        return column, []
+    rest = [p.cells if month else p.cells.respelled(lambda text: f"Q{text.lstrip('Qq')}") for p in parts]
+    written = Cells.joined([year.cells, *rest], lambda *texts: "-".join(takewhile(bool, texts)))
+    times = times_of(written, Style())
+    if known(times).sum() < known(year.times).sum() / 2:
+        return column, []
+    return _made(year, times, written), parts
 
 
 def _made(column: DraftColumn, times: Longs, cells: Cells) -> DraftColumn:
@@ -124,12 +138,11 @@ def _give_years(column: DraftColumn, year: DraftColumn) -> None:
     column.yearless = False
 
 
-def _clocks(columns: list[DraftColumn]) -> tuple[DraftColumn | None, DraftColumn | None]:
+def _clocks(start: DraftColumn, columns: list[DraftColumn]) -> tuple[DraftColumn | None, DraftColumn | None]:
     """The times of day at which a row starts and ends. Beside one that is so headed, any other will do."""
-    clocks = [c for c in columns if c.times is None and c.cells.share(_CLOCK.fullmatch) >= 0.9]
-    named = [
-        c for c in clocks if c.role in ("start", "end") or c.words in ("time", "kick off", "time in", "in")
-    ]
+    clocks = [c for c in columns if c.times is None and _holds_clock(c)]
+    headers = ("time", "kick off", "time in", "in", start.words.replace("date", "time"))
+    named = [c for c in clocks if c.role in ("start", "end") or c.words in headers]
     opening = next((column for column in named if column.role != "end"), None)
     closing = next((column for column in named if column.role == "end"), None)
     if len(clocks) == 2 and named and not (opening and closing and opening.role == "start"):
@@ -140,18 +153,26 @@ def _clocks(columns: list[DraftColumn]) -> tuple[DraftColumn | None, DraftColumn
     return opening, closing
 
 
+def _holds_clock(column: DraftColumn) -> bool:
+    """Not the times of a race or a round, which are short and have no leading zero and no "pm"."""
+    if column.cells.share(_CLOCK.fullmatch) < 0.9:
+        return False
+    if column.cells.share(_SURE_CLOCK.fullmatch) >= 0.9 or says(column.header, "start|end"):
+        return True
+    seconds = _seconds(column)[column.cells.filled]
+    return bool(np.median(seconds) >= 6 * HOUR and seconds.max() >= 12 * HOUR)
+
+
 def _seconds(clock: DraftColumn) -> Longs:
     """From midnight; -1 where there is no time."""
-    read = (
-        split_clock(text.lower()[:40]) if re.fullmatch(r"[-\d:. apmAPM]+", text) else None
-        for text in clock.cells.spellings
-    )
+    read = (split_clock(text.lower()) if _CLOCK.fullmatch(text) else None for text in clock.cells.spellings)
     return clock.cells.spread([clocked.seconds if clocked else -1 for clocked in read], -1)
 
 
-def _at(day: DraftColumn, clock: DraftColumn) -> Longs:
+def _at(day: DraftColumn, clock: DraftColumn, shown: DraftColumn) -> DraftColumn:
+    """The days at those times, in the place of the column `shown`."""
     seconds = _seconds(clock)
     times = times_in(day).copy()
     rows = (seconds >= 0) & (times[:, 3] - times[:, 0] == DAY - 1)
     times[rows] = (times[rows, 0] + seconds[rows])[:, None]
-    return times
+    return _made(shown, times, shown.cells)

@@ -44,7 +44,7 @@ def find_triple(columns: list[DraftColumn], options: Options) -> Triple | None:
     if chosen and not (
         headed("subject") or headed("object") or given or chosen.cells.share(_VERB.search) > 0.5
     ):
-        chosen = None  # such as "Laureate, Relation, Category"
+        chosen = None  # its cells are nouns, so it is one more column
     chosen = relation or chosen
     if not chosen and headed("object") and len(names) == 3:
         # Elsewhere a property is a house, and a type is one more thing to know about the subject.

@@ -14,11 +14,12 @@ from app.tables.importing.lists import find_lists
 from app.tables.importing.logs import changing_thing, identities, is_succession, logs_events
 from app.tables.importing.options import Options
 from app.tables.importing.report import Report
-from app.tables.importing.subjects import ranked_subjects
+from app.tables.importing.roles import says
+from app.tables.importing.subjects import ranked_subjects, repeats
 from app.tables.importing.timing import Timing
 from app.tables.table import Kind, Table, Type
 
-_NAME_PARTS = (r"(first|given|fore) ?name", r"(last|family|sur) ?name")
+_NAME_PARTS = (r"(first|given|fore) ?names?|given|name first", r"(last|family|sur) ?name|name last")
 _PEOPLE = r"employee|emp|staff|worker|person|member|patient|student|customer|client|user|player|author|tenant"
 
 
@@ -29,22 +30,24 @@ def wide_table(
     for column in columns:
         if column.names_things and column.numbers is None:
             _keep_namesakes_apart(column, columns, grid, report)
-            find_lists(column)
+            find_lists(column, only_sure=says(column.header, r"\w*place|address"))
     subjects = ranked_subjects(columns, grid.name, stated.filled(Kind.STATE) if timing.end else None)
+    subjects.sort(key=lambda column: column in timing.parts)
     subject = column_named(options.subject, columns) or subjects[0]
     subjects.sort(key=lambda column: column is not subject)
     said = options.kind_of(grid.name, *(column.header for column in columns))
     kind = said or stated.kind("" if timing.end else grid.name)
-    thing = None
+    thing, succeeds = None, False
     if timing.start and not timing.end and said is not Kind.EVENT and not options.date:
-        thing = changing_thing(subjects, grid.name, timing.start, stated, said)
-        if not thing and not said and logs_events(timing.start, stated):
+        thing = changing_thing(subjects, grid.name, timing.start, stated, options)
+        succeeds = not thing and not stated.has_spans and is_succession(timing.start, columns)
+        if not said and logs_events(timing.start, stated):
             kind = Kind.EVENT
-    kind = Kind.STATE if thing else kind
+    kind = Kind.STATE if thing or succeeds else kind
     times = stated.filled(kind)
     if thing:
         subject, times = thing, ended_by_next(times, identities(thing))
-    elif timing.start and not timing.end and kind is Kind.STATE and is_succession(timing.start, columns):
+    elif succeeds:
         times = ended_by_next(times, np.zeros(len(times), np.int32))
         report.mapping.append("  a succession: each row ends where the next starts")
     names = [column.cells.codes for column in columns if column.type is Type.NAME]
@@ -80,7 +83,8 @@ def _with_full_name(columns: list[DraftColumn], report: Report) -> list[DraftCol
 def _keep_namesakes_apart(
     column: DraftColumn, columns: list[DraftColumn], grid: Grid, report: Report
 ) -> None:
-    ids = next((other for other in columns if _identifies(other, column)), None)
+    has_births = any(other.role == "birth" for other in columns)
+    ids = next((other for other in columns if _identifies(other, column, has_births)), None)
     if ids is None:
         return
     pairs = Cells.joined([column.cells, ids.cells], lambda name, id: name and id and f"{fold(name)}\0{id}")
@@ -105,7 +109,8 @@ def _keep_namesakes_apart(
         )
 
 
-def _identifies(ids: DraftColumn, names: DraftColumn) -> bool:
+def _identifies(ids: DraftColumn, names: DraftColumn, has_births: bool) -> bool:
+    """A bare "ID" is that of a row, unless it comes back or the rows are people."""
     if names.words == f"{ids.words} label":
         return True
     stem = ids.words.rpartition(" ")[0]
@@ -114,5 +119,6 @@ def _identifies(ids: DraftColumn, names: DraftColumn) -> bool:
         return False
     if stem and names.words in (stem, f"{stem} name", f"{stem} label"):
         return True
-    repeats = len(ids.cells.spellings) < ids.cells.filled.sum()
-    return names.words in ("name", "full name") and (is_personal or (not stem and repeats))
+    return names.words in ("name", "full name") and (
+        is_personal or (not stem and (has_births or repeats(ids)))
+    )
