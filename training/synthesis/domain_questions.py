@@ -6,6 +6,7 @@ from collections import Counter
 from contextlib import suppress
 from typing import Any
 
+from app.errors import InputError
 from app.tables.building import facts_from_grids
 from app.tables.table import Column, Type
 from app.tables.time import START_FIRST, second_of
@@ -58,6 +59,8 @@ class _Model:
             spans = {table.name for table in self.facts.tables if table.has_spans}
             if all(self.names[key] in spans for key, plan in domain.tables.items() if plan.has_spans):
                 break
+        if missing := set(self.names.values()) - set(self.facts.table_numbers):
+            raise InputError(f"{', '.join(missing)} was read as triples, under {self.headers}.")
 
     def _grids(self) -> dict[str, list[list[str]]]:
         rng, grids = self.rng, dict[str, list[list[str]]]()
