@@ -31,6 +31,11 @@ def test_further_columns_follow_the_subject_and_the_object(read):
     assert [column.name for column in facts.tables[0].columns] == ["subject", "object", "id", "stake"]
 
 
+def test_a_ledger_with_an_action_column_stays_one_table(read):
+    facts, _ = read("Date,Crop,Action,Barn,Sacks\n2020-01-02,Oats,STORE,East,12\n2020-01-09,Rye,SELL,West,5")
+    assert [len(table.columns) for table in facts.tables] == [5]
+
+
 def test_flags_name_the_columns(read):
     facts, _ = read(
         "A,B,C,D,E\nAcme,Chair,Ada,2000,2001\n", subject="c", relation="2", objects=("A",), start="E"

@@ -41,10 +41,8 @@ def find_triple(columns: list[DraftColumn], options: Options) -> Triple | None:
     subject, relation = (column_named(name, columns) for name in (options.subject, options.relation))
     names = [column for column in columns if column.names_things and column.words != "kind"]
     chosen = headed("relation")
-    if chosen and not (
-        headed("subject") or headed("object") or given or chosen.cells.share(_VERB.search) > 0.5
-    ):
-        chosen = None  # its cells are nouns, so it is one more column
+    if chosen and not (headed("subject") or headed("object") or given or _joins_names(chosen, columns)):
+        chosen = None
     chosen = relation or chosen
     if not chosen and headed("object") and len(names) == 3:
         # Elsewhere a property is a house, and a type is one more thing to know about the subject.
@@ -65,6 +63,12 @@ def find_triple(columns: list[DraftColumn], options: Options) -> Triple | None:
             "A table with a relation column has one subject and one object", "--subject and --object", columns
         )
     return None
+
+
+def _joins_names(relation: DraftColumn, columns: list[DraftColumn]) -> bool:
+    """Nouns make it one more column. So do amounts beside an "action", which are totalled over all rows."""
+    is_ledger = relation.words == "action" and any(column.type is Type.NUMBER for column in columns)
+    return relation.cells.share(_VERB.search) > 0.5 and not is_ledger
 
 
 def _reads_as_triple(names: list[DraftColumn]) -> bool:
