@@ -13,6 +13,7 @@ from app.algebra import Program
 from app.answering.query import Moment, Query
 from app.api import metrics
 from app.api.batcher import Batcher
+from app.api.cutting import MOST_BYTES, cut
 from app.api.json_route import encode
 from app.api.live import LiveModel, Version
 from app.api.problems import RETRY_SOON
@@ -62,21 +63,21 @@ class Answerer:
         self._batch_turn = asyncio.Lock()
 
     async def answer(self, query: Query) -> bytes:
-        if (content := self._recall(query)) is not None:
-            return content
-        return self._remember(query, await self._queued(query))
+        return cut(self._recall(query) or self._remember(query, await self._queued(query)), MOST_BYTES)
 
     async def answer_all(self, queries: list[Query]) -> list[bytes]:
         """Only one slice of one batch is queued at a time, so that single questions get in between."""
-        contents = []
+        contents, room = [], MOST_BYTES
         with self._batches.taken(ceil(len(queries) / BATCH_SIZE)):
             for start in range(0, len(queries), BATCH_SIZE):
                 async with self._batch_turn:
-                    contents += await self._answer_slice(queries[start : start + BATCH_SIZE])
+                    for content in await self._answer_slice(queries[start : start + BATCH_SIZE]):
+                        contents.append(cut(content, room))
+                        room -= len(contents[-1])
         return contents
 
     async def run(self, program: Program, as_of: Moment, limit: int) -> bytes:
-        return await self.look_up(lambda pipeline: pipeline.run(program, as_of, limit))
+        return cut(await self.look_up(lambda pipeline: pipeline.run(program, as_of, limit)), MOST_BYTES)
 
     async def look_up(self, lookup: Lookup) -> bytes:
         return (await self._queued(lookup)).content
