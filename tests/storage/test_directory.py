@@ -8,7 +8,7 @@ from typer.testing import CliRunner
 
 from app.cli import cli
 from app.errors import InputError, ModelError
-from app.tables.building import build, facts_from_grids
+from app.tables.building import Options, build, facts_from_grids
 from app.tables.describing import describe_fact, schema_of
 from app.tables.facts import Row
 from app.tables.storage.directory import ModelDirectory
@@ -66,6 +66,14 @@ def test_a_directory_is_no_more_readable_than_its_source(tmp_path, source, expec
         build(tmp_path / "table.csv", tmp_path / name)
         assert (tmp_path / name).stat().st_mode & 0o777 & ~expected == 0
     assert (tmp_path / "existing").stat().st_mode & 0o777 == expected & (tmp_path / "new").stat().st_mode
+
+
+def test_a_private_file_of_aliases_closes_the_directory_too(tmp_path):
+    (tmp_path / "table.csv").write_text(TABLE)
+    (tmp_path / "aliases.csv").touch(0o600)
+    (tmp_path / "aliases.csv").write_text("name,alias\nAcme,ACM\n")
+    build(tmp_path / "table.csv", tmp_path / "model", Options(aliases=tmp_path / "aliases.csv"))
+    assert (tmp_path / "model").stat().st_mode & 0o777 == 0o700
 
 
 def test_a_newer_format_is_neither_opened_nor_overwritten(directory, rebuild):

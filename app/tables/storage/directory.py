@@ -133,17 +133,18 @@ class ModelDirectory(Shelf):
         report: str = "",
         remembered: Mapping[str, Any] | None = None,
         sources: Sequence[Path] = (),
+        aliases: Path | None = None,
     ) -> list[str]:
         """Makes `facts` the directory's. Returns the trained parts that no longer fit, now dropped.
 
-        `remembered` is anything that JSON can hold. The directory is no more readable than `sources`.
+        `remembered` is anything that JSON can hold. The directory is no more readable than the files.
         """
         self.check_replaceable()
-        if not self.path.exists() and self._create(facts, report, remembered, sources):
+        if not self.path.exists() and self._create(facts, report, remembered, sources, aliases):
             return []
         facts = with_kept_ids(facts, sources)
         with self._explaining_write_errors():
-            close(self.path, closed_to(sources))
+            close(self.path, closed_to([*sources, aliases] if aliases and aliases.exists() else sources))
         with suppress(ModelError):  # a build also mends a damaged directory
             self.migrate()
         with self._draft(FACTS) as folder:
