@@ -16,13 +16,14 @@ RUN python3 -m venv /opt/tsqa \
     && pip install ${TORCH_INDEX:+--index-url "$TORCH_INDEX"} --no-deps --constraint /src/requirements.txt torch \
     && pip install --constraint /src/requirements.txt torch
 
-# Training and asking the demo download and export the encoder, so a container never calls out.
+# Training and asking the demo download and export the encoders, so a container never calls out.
 # Compose runs as the owner of the mounted folder, so the cache is open to any user.
 COPY . /src
 RUN pip install --constraint /src/requirements.txt /src \
     && useradd --uid 1000 --create-home --home-dir "$HOME" tsqa \
     && python -P -c "from app.cli.demo import demo_directory; from app.settings import Settings; demo_directory(Settings(), trained=True)" \
     && tsqa ask "Who was the first President of the United States?" | grep "^George Washington" \
+    && tsqa ask --mode embedding "Who was President of France in 2001?" \
     && chmod -R a+rwX "$HOME"
 
 USER 1000

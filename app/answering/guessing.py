@@ -1,20 +1,18 @@
 """Answers from the embeddings: when they are asked for, or when a fact that is needed has no date."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from app.algebra import Run
 from app.answering import replies
 from app.answering.query import Query
 from app.answering.verdict import Verdict
 from app.embeddings.estimate import Candidate, Estimate, MaskedQuestion
+from app.embeddings.estimation import Estimator
 from app.language.linking import Span, overlap
 from app.language.mentions import Mention
 from app.language.placeholders import DATE, NAME
 from app.tables.facts import Facts
 from app.tables.time import FOREVER, Interval, Period
-
-if TYPE_CHECKING:
-    from app.embeddings.estimation import Estimator
 
 UNTRAINED = "This model has no embeddings yet. Run `tsqa train` on its directory to add them."
 _MOST_UNDATED = 500
@@ -58,7 +56,7 @@ def masked_question(verdict: Verdict) -> MaskedQuestion:
 
 
 def guessed_reply(
-    verdict: Verdict, query: Query, estimate: Estimate | None, estimator: "Estimator | None"
+    verdict: Verdict, query: Query, estimate: Estimate | None, estimator: Estimator | None
 ) -> replies.Reply | None:
     """None where the embeddings have nothing to add."""
     if query.mode != "embedding":
@@ -70,7 +68,7 @@ def guessed_reply(
     return _ranked(verdict.scene.facts, estimate.answers, query.limit)
 
 
-def _with_estimated_dates(verdict: Verdict, estimator: "Estimator", limit: int) -> replies.Reply | None:
+def _with_estimated_dates(verdict: Verdict, estimator: Estimator, limit: int) -> replies.Reply | None:
     assert verdict.reading is not None
     scene, outcome, as_of = verdict.scene, verdict.reading.outcome, verdict.scene.question.as_of
     rows = outcome.undated[:_MOST_UNDATED]

@@ -25,16 +25,19 @@ class Batcher(Generic[Item, Result]):
 
     def _run(self) -> None:
         while True:
-            jobs = [self._jobs.get()]
-            count = len(jobs[0][0])
-            while count < self._size and not self._jobs.empty():
-                jobs.append(self._jobs.get())
-                count += len(jobs[-1][0])
-            outcomes = self._attempt([items for items, _ in jobs])
-            futures = [future for _, future in jobs]
-            # One wake-up for the whole batch: each one is a system call and a fight for the GIL.
-            if not (loop := futures[0].get_loop()).is_closed():
-                loop.call_soon_threadsafe(self._settle, futures, outcomes)
+            self._run_batch()  # a call, so that no error's traceback keeps a replaced model while this waits
+
+    def _run_batch(self) -> None:
+        jobs = [self._jobs.get()]
+        count = len(jobs[0][0])
+        while count < self._size and not self._jobs.empty():
+            jobs.append(self._jobs.get())
+            count += len(jobs[-1][0])
+        outcomes = self._attempt([items for items, _ in jobs])
+        futures = [future for _, future in jobs]
+        # One wake-up for the whole batch: each one is a system call and a fight for the GIL.
+        if not (loop := futures[0].get_loop()).is_closed():
+            loop.call_soon_threadsafe(self._settle, futures, outcomes)
 
     def _attempt(self, jobs: list[list[Item]]) -> list[list[Result] | Exception]:
         try:

@@ -95,8 +95,10 @@ class LiveModel:
     def _open(self, directory: ModelDirectory) -> None:
         stamp = directory.stamp()  # taken first, so that a build during the load is noticed
         try:
-            self._opened = Opened(stamp, directory, Pipeline.open(directory.path, self._settings))
-            directory.take_over(self.pipeline.facts, stamp)
+            pipeline = Pipeline.open(directory.path, self._settings)
+            _ = pipeline.estimator  # now, so that no question waits for it
+            self._opened = Opened(stamp, directory, pipeline)
+            directory.take_over(pipeline.facts, stamp)
         finally:
             if self._roll:
                 self._roll.sign(stamp)
@@ -122,7 +124,7 @@ class LiveModel:
 
     def _free(self, replaced: "weakref.ref[Pipeline]") -> None:
         """A batch that was under way kept it through the last collection, and it is frozen since."""
-        pause = self._settings.reload_seconds
+        pause = min(self._settings.reload_seconds, 1)
         while replaced() is not None and pause < LONGEST_PAUSE_SECONDS:
             time.sleep(pause)
             _collect()

@@ -1,4 +1,4 @@
-"""What the paper's model is asked and what it gives back. Importing this does not import torch."""
+"""What the paper's model is asked and what it gives back."""
 
 from dataclasses import dataclass
 from typing import Generic, NamedTuple, TypeVar

@@ -26,4 +26,7 @@ def pretrained(kind: Any, name: str, **options: Any) -> Any:
     try:
         return kind.from_pretrained(name, **options)
     except OSError as error:
-        raise ModelError(f"Cannot download the encoder {name}: {error}") from error
+        raise ModelError(
+            f"Cannot download the encoder {name}. Connect once, or copy ~/.cache/huggingface from a machine "
+            f"that has it. {error}"
+        ) from error

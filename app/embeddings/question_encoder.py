@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Sequence
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from transformers import AutoModel, AutoTokenizer
 
 from app.embeddings.pretrained import pretrained
@@ -13,35 +13,34 @@ MAX_TOKENS = 128
 BATCH_SIZE = 64
 
 
-class QuestionEncoder:
+class QuestionEncoder(nn.Module):
     def __init__(self, name: str, device: torch.device | str) -> None:
+        super().__init__()
         self.model = pretrained(AutoModel, name, dtype=torch.float32)
-        self.tokenizer = pretrained(AutoTokenizer, name)
+        self.tokenizer = pretrained(AutoTokenizer, name).backend_tokenizer
+        self.tokenizer.no_padding()
+        self.tokenizer.enable_truncation(MAX_TOKENS)
         self.name = name
         self.fingerprint = _fingerprint(self.model)
         self.size: int = self.model.config.hidden_size
-        self.model.to(device).eval()
+        self.to(device).eval()
+
+    def forward(self, ids: Tensor) -> Tensor:
+        """(texts, size) from texts of one length: the mean over tokens, since a frozen [CLS] says little."""
+        return self.model(ids).last_hidden_state.mean(1)
 
     @torch.no_grad()
     def encode(self, texts: Sequence[str]) -> Tensor:
-        """(texts, size): the mean over tokens, since a frozen [CLS] says little."""
-        vectors = torch.empty(len(texts), self.size, device=self.model.device)
-        by_length = sorted(range(len(texts)), key=lambda number: len(texts[number]))
-        for start in range(0, len(texts), BATCH_SIZE):
-            batch = by_length[start : start + BATCH_SIZE]
-            tokens = self.tokenizer(
-                [texts[n] for n in batch],
-                padding=True,
-                truncation=True,
-                max_length=MAX_TOKENS,
-                return_tensors="pt",
-            ).to(self.model.device)
-            weights = tokens["attention_mask"][..., None]
-            vectors[batch] = (self.model(**tokens).last_hidden_state * weights).sum(1) / weights.sum(1)
+        ids = [self.tokenizer.encode(text).ids for text in texts]
+        lengths, device = torch.tensor([len(each) for each in ids]), self.model.device
+        vectors = torch.empty(len(texts), self.size, device=device)
+        for length in lengths.unique():
+            for batch in (lengths == length).nonzero()[:, 0].split(BATCH_SIZE):
+                vectors[batch] = self(torch.tensor([ids[number] for number in batch], device=device))
         return vectors
 
 
-def _fingerprint(model: torch.nn.Module) -> str:
+def _fingerprint(model: nn.Module) -> str:
     digest = hashlib.sha256()
     for name, weights in model.named_parameters():
         if not name.startswith("pooler."):  # unused, and random where a checkpoint lacks it

@@ -11,44 +11,24 @@ A date in the question is mixed into u and t_q. The paper takes u itself as t_q;
 timestamps is what the graph embeddings were trained to be multiplied by.
 """
 
-from collections.abc import Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 
-from app.embeddings.candidates import Candidates
-from app.embeddings.embedded_graph import ABSENT, EmbeddedGraph
-from app.embeddings.tcomplex import TComplEx, as_complex, as_real, entity_query, time_query
-from app.tables.table import Longs
-from app.tables.time import Period
+from app.embeddings.embedded_graph import ABSENT
+from app.embeddings.grounding import EXCLUDED, SLOTS
+from app.embeddings.tcomplex import conjugate, entity_query, product, time_query
 
-EXCLUDED = -1e9  # the score of what is not a candidate
 BIAS_GAIN = 5  # lets the biases keep up with S_e, which sums over many dimensions
-SLOTS = 3  # further mentions only widen the subgraph
 _LEFT, _RIGHT = map(list, zip(*combinations(range(SLOTS), 2), strict=True))
 _VECTORS = [SLOTS, 1, SLOTS, len(_LEFT)]  # q_r,i; q_t; q_t,i; q_t,ij
 
 
-class Grounding(NamedTuple):
-    """What a question's placeholders stand for."""
-
-    mentioned: Longs  # the rows of its embedded entities
-    slots: list[int]  # a row or ABSENT for each slot
-    date: list[int]  # the date's first step and the one after its last; an empty range without a date
-
-    @classmethod
-    def of(cls, entities: Sequence[int], date: Period | None, embedded: EmbeddedGraph) -> "Grounding":
-        rows = embedded.rows[list(entities)]
-        steps = (embedded.timeline.steps(date) + np.arange(2)).tolist() if date else [0, 0]
-        return cls(rows[rows != ABSENT], (rows.tolist() + [ABSENT] * SLOTS)[:SLOTS], steps)
-
-
 class Scores(NamedTuple):
     answers: Tensor  # (questions, columns): S_e, then S_t
-    times: Tensor  # (questions, steps): softmax(S_t)
+    likely: Tensor  # (questions, steps): softmax(S_t)
     t_q: Tensor  # (questions, 2 * rank)
 
 
@@ -83,49 +63,52 @@ class QuestionModel(nn.Module):
 
     def forward(
         self,
-        graph: TComplEx,
+        entities: Tensor,
+        times: Tensor,
         encoded: Tensor,
         texts: Tensor,
-        groundings: Sequence[Grounding],
-        candidates: Candidates,
+        slots: Tensor,
+        slot_columns: Tensor,
+        dates: Tensor,
+        rows: Tensor,
+        steps: Tensor,
+        allowed: Tensor,
     ) -> Scores:
-        """`texts` picks each question's row of `encoded`, so that a shared text is projected once."""
-        device = encoded.device
-        rows, steps, allowed = (torch.as_tensor(array, device=device) for array in candidates)
-        allowed_rows, allowed_steps = allowed.split([len(rows), len(steps)], dim=1)
-        slots = torch.tensor([grounding.slots for grounding in groundings], device=device)
-        mentions = nn.functional.embedding(slots.clamp(min=0), graph.entities) * (slots != ABSENT)[..., None]
-        dates = torch.tensor([grounding.date for grounding in groundings], device=device)
-        dated, date = dates[:, 1:] > 0, _mean_time(graph.times, dates)
+        """`entities` and `times` are TComplEx's tables, and all after `texts` is what `batch_of` gives.
+
+        `texts` picks each question's row of `encoded`, so that a shared text is projected once.
+        """
+        allowed_rows, allowed_steps = allowed[:, : rows.shape[0]], allowed[:, rows.shape[0] :]
+        mentions = nn.functional.embedding(slots.clamp(min=0), entities) * (slots != ABSENT)[..., None]
+        dated, date = dates[:, 1:] > 0, _mean_time(times, dates)
 
         hidden = self.hidden((encoded - self.centre) / self.spread)
-        vectors = self.vectors(hidden).float().unflatten(1, (sum(_VECTORS), -1)).split(_VECTORS, dim=1)
-        q_r, q_t, q_t_slots, q_t_pairs = (each.index_select(0, texts) for each in vectors)
+        vectors = self.vectors(hidden).float().reshape(hidden.shape[0], sum(_VECTORS), -1)
+        q_r, q_t, q_t_slots, q_t_pairs = (each.index_select(0, texts) for each in vectors.split(_VECTORS, 1))
 
-        u = q_t[:, 0] + as_real((as_complex(mentions) * as_complex(q_t_slots)).sum(1).conj_physical())
+        u = q_t[:, 0] + conjugate(product(mentions, q_t_slots).sum(1))
         u = u + time_query(mentions[:, _LEFT], q_t_pairs, mentions[:, _RIGHT]).sum(1)
         if self.time_estimation:
-            u = self.estimate(u) + date / (date.shape[1] / 2) ** 0.5
-        times = graph.times.index_select(0, steps)
-        time_scores = (u @ times.T).float().where(allowed_steps, EXCLUDED).log_softmax(1)
+            u = self.estimate(u) + date / (self.estimate.in_features / 2) ** 0.5
+        e_t = times.index_select(0, steps)
+        time_scores = (u @ e_t.T).float().where(allowed_steps, EXCLUDED).log_softmax(1)
         likely = time_scores.exp()
-        estimated = (likely @ times).float() if self.time_estimation else self.any_time
+        estimated = (likely @ e_t).float() if self.time_estimation else self.any_time
         t_q = torch.lerp(estimated, date, self.date_share.sigmoid() * dated)
 
         e_q = entity_query(mentions, q_r, t_q[:, None]).sum(1)
-        entity_scores = (e_q @ graph.entities.index_select(0, rows).T).float()
+        entity_scores = (e_q @ entities.index_select(0, rows).T).float()
         time_bias, slot_biases = (BIAS_GAIN * self.biases(hidden).float()[texts]).split([1, SLOTS], dim=1)
         # "Before Obama" rules Obama out, which no product of embeddings says well.
-        entity_scores.scatter_add_(1, torch.searchsorted(rows, slots), slot_biases * (slots != ABSENT))
+        entity_scores = entity_scores.scatter_add(1, slot_columns, slot_biases * (slots != ABSENT))
         entity_scores = entity_scores.where(allowed_rows, EXCLUDED)
         # S_t is normalised and only says when; its bias says which kind of answer is wanted.
-        time_scores = (time_scores + time_bias).where(steps < len(graph.times) - 1, EXCLUDED)
+        time_scores = (time_scores + time_bias).where(steps < times.shape[0] - 1, EXCLUDED)
         return Scores(torch.cat([entity_scores, time_scores], dim=1), likely, t_q)
 
 
 def _mean_time(times: Tensor, ranges: Tensor) -> Tensor:
     """A date may cover many steps, as a year does in a graph of days."""
-    lengths = ranges[:, 1] - ranges[:, 0]
-    offsets = lengths.cumsum(0) - lengths
-    steps = (ranges[:, 0] - offsets).repeat_interleave(lengths)
-    return nn.functional.embedding_bag(steps + torch.arange(len(steps), device=times.device), times, offsets)
+    steps = torch.arange(times.shape[0], device=times.device)
+    covered = ((ranges[:, :1] <= steps) & (steps < ranges[:, 1:])).float()
+    return (covered @ times).float() / covered.sum(1, keepdim=True).clamp(min=1)

@@ -10,22 +10,35 @@ import torch
 from torch import Tensor, nn
 
 
-def as_complex(vectors: Tensor) -> Tensor:
-    return torch.view_as_complex(vectors.unflatten(-1, (-1, 2)))
+def product(a: Tensor, b: Tensor) -> Tensor:
+    if torch.jit.is_tracing():  # ONNX has no complex numbers, but they train faster
+        p, q, r, s = a[..., ::2], a[..., 1::2], b[..., ::2], b[..., 1::2]
+        real, imaginary = p * r - q * s, p * s + q * r
+        return torch.stack([real, imaginary], dim=-1).reshape(*real.shape[:-1], -1)
+    a, b = (torch.view_as_complex(each.unflatten(-1, (-1, 2))) for each in (a, b))
+    return torch.view_as_real(a * b).flatten(-2)
 
 
-def as_real(vectors: Tensor) -> Tensor:
-    return torch.view_as_real(vectors).flatten(-2)
+def conjugate(vectors: Tensor) -> Tensor:
+    return vectors * vectors.new_tensor([1, -1]).repeat(vectors.shape[-1] // 2)
 
 
 def entity_query(subject: Tensor, relation: Tensor, time: Tensor) -> Tensor:
     """The vector whose dot product with e_o is S."""
-    return as_real(as_complex(subject) * as_complex(relation) * as_complex(time))
+    return product(product(subject, relation), time)
 
 
 def time_query(subject: Tensor, relation: Tensor, object_: Tensor) -> Tensor:
     """The vector whose dot product with e_t is S."""
-    return as_real((as_complex(subject) * as_complex(relation)).conj() * as_complex(object_))
+    return product(conjugate(product(subject, relation)), object_)
+
+
+class Dating(nn.Module):
+    def forward(self, entities: Tensor, links: Tensor, times: Tensor, triples: Tensor) -> Tensor:
+        """The step with the greatest S, summed over `triples` (n, 3) and their inverses."""
+        subject, link, object_ = entities[triples[:, 0]], 2 * triples[:, 1], entities[triples[:, 2]]
+        query = time_query(subject, links[link], object_) + time_query(object_, links[link + 1], subject)
+        return (times @ query.sum(0))[:-1].argmax()
 
 
 def sinusoids(steps: int, rank: int) -> Tensor:

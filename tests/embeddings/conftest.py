@@ -5,6 +5,8 @@ import pytest
 import torch
 from transformers import BertConfig, BertModel, BertTokenizer
 
+from app.embeddings.estimation import Estimator
+from app.settings import Settings
 from app.tables.building import facts_from_triples
 from app.tables.storage.directory import ModelDirectory
 from training.embeddings import Config, train_embeddings
@@ -74,6 +76,16 @@ def new_directory(tmp_path_factory, town):
         return directory
 
     return create
+
+
+@pytest.fixture(scope="session")
+def exports(tmp_path_factory):
+    return tmp_path_factory.mktemp("cache")
+
+
+@pytest.fixture(scope="session")
+def open_estimator(exports):
+    return lambda folder, facts, **settings: Estimator(folder, facts, Settings(cache_dir=exports, **settings))
 
 
 @pytest.fixture(scope="session")

@@ -9,9 +9,8 @@ import torch
 from safetensors.torch import load_file
 
 import training
-from app.embeddings.embedding_checkpoint import WEIGHTS
 from app.embeddings.estimate import MaskedQuestion
-from app.embeddings.estimation import Estimator
+from app.embeddings.files import WEIGHTS
 from app.errors import InputError
 from app.tables.building import facts_from_triples
 from app.tables.facts import Row
@@ -111,31 +110,33 @@ def test_without_time_estimation_its_layer_is_unused(new_directory, write_config
 
 
 @pytest.mark.parametrize(("setting", "count"), [("hops = 1", 2), ("hops = 2", 3), ("subgraph = false", 12)])
-def test_the_subgraph_setting_decides_the_candidates(new_directory, write_config, town, setting, count):
+def test_the_subgraph_setting_decides_the_candidates(
+    new_directory, write_config, open_estimator, town, setting, count
+):
     directory = new_directory()
     trained(directory, write_config(questions=setting))
     question = MaskedQuestion("What was [name]?", (town.entity_number("Fay"),))
-    assert len(Estimator(directory.part("embeddings"), town, "cpu").score([question])[0].entities) == count
+    assert len(open_estimator(directory.part("embeddings"), town).score([question])[0].entities) == count
 
 
-def test_a_graph_without_any_date_still_trains(new_directory, write_config):
+def test_a_graph_without_any_date_still_trains(new_directory, write_config, open_estimator):
     facts = facts_from_triples([("Ada", "member of", "Choir", "", "")])
     directory = new_directory(facts)
     assert all(weights.isfinite().all() for weights in trained(directory, write_config()).values())
-    estimator = Estimator(directory.part("embeddings"), facts, "cpu")
+    estimator = open_estimator(directory.part("embeddings"), facts)
     (estimate,) = estimator.score([MaskedQuestion("Who was [name] in [date]?", (0,), Period.of(2000))])
     assert (len(estimate.entities), estimate.timestamps) == (2, ())
     assert estimator.when([Row(0, 0)]) == [None]
 
 
-def test_labelled_questions_teach_their_own_wording(new_directory, write_config, town):
+def test_labelled_questions_teach_their_own_wording(new_directory, write_config, open_estimator, town):
     question, choir = (
         MaskedQuestion("Where did [name] sing?", (town.entity_number("Ada"),)),
         town.entity_number("Choir"),
     )
     directory = new_directory()
     train_embeddings(directory, [(question, [choir])], Config.read(write_config(steps=30)), "cpu")
-    (estimate,) = Estimator(directory.part("embeddings"), town, "cpu").score([question])
+    (estimate,) = open_estimator(directory.part("embeddings"), town).score([question])
     assert (estimate.answers[0].value, round(estimate.answers[0].probability)) == (choir, 1)
 
 

@@ -3,7 +3,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from app.embeddings.estimation import Estimator
 from app.embeddings.graph import Graph, period_of
 from app.embeddings.pretrained import REVISIONS, pretrained
 from app.tables.building import facts_from_grids, facts_from_triples
@@ -67,11 +66,11 @@ def test_times_are_kept_to_the_day_or_not_at_all(start, expected):
     assert period_of(*triple[3:5]) == expected
 
 
-def test_an_undated_wide_row_is_given_a_time(new_directory, write_config):
+def test_an_undated_wide_row_is_given_a_time(new_directory, write_config, open_estimator):
     facts = facts_from_grids({"staff": STAFF})
     directory = new_directory(facts)
     train_embeddings(directory, None, Config.read(write_config()), "cpu")
-    (period,) = Estimator(directory.part("embeddings"), facts, "cpu").when([Row(0, 2)])
+    (period,) = open_estimator(directory.part("embeddings"), facts).when([Row(0, 2)])
     assert period in set(map(Period.of, range(2001, 2007)))
 
 

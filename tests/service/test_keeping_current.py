@@ -143,6 +143,8 @@ def test_rows_are_edited_listed_and_described(serve, tmp_path):
 class Looped:
     """Stands for a pipeline, which refers to itself through its parts."""
 
+    estimator = None
+
     def __init__(self, path, _):
         self.facts, self.itself = ModelDirectory(path).facts(), self
 

@@ -11,8 +11,9 @@ from torch import Tensor
 from app.embeddings.candidates import CandidateFinder, Candidates, Mask
 from app.embeddings.embedded_graph import ABSENT, EmbeddedGraph
 from app.embeddings.estimate import MaskedQuestion
+from app.embeddings.grounding import Grounding, batch_of
 from app.embeddings.question_encoder import QuestionEncoder
-from app.embeddings.question_model import Grounding, QuestionModel
+from app.embeddings.question_model import QuestionModel
 from app.embeddings.tcomplex import TComplEx
 from app.embeddings.timeline import Timeline
 from app.errors import InputError
@@ -136,8 +137,11 @@ class QuestionStage:
         distinct, picks = map(
             self._tensor, np.unique([self.text_numbers[t] for t in texts], return_inverse=True)
         )
+        batch = {name: self._tensor(array) for name, array in batch_of(groundings, candidates).items()}
         with self.loop.fast_matmul():
-            scores, times, t_q = self.model(self.graph, self.encoded[distinct], picks, groundings, candidates)
+            scores, times, t_q = self.model(
+                self.graph.entities, self.graph.times, self.encoded[distinct], picks, **batch
+            )
         scores, swapped_scores = scores.split([count, len(swaps)])
         loss = answer_loss(scores, self._cells(gold[:count]))
         # Left alone, a small graph's answers are learned by heart and t_q comes to mean nothing.

@@ -8,13 +8,15 @@ from pathlib import Path
 import torch
 from accelerate import Accelerator
 
+from app.device import choose_device
 from app.embeddings.embedded_graph import EmbeddedGraph, Vocabulary
-from app.embeddings.embedding_checkpoint import FORMAT, Checkpoint
+from app.embeddings.files import FORMAT
 from app.embeddings.graph import Graph
 from app.embeddings.question_encoder import QuestionEncoder
 from app.errors import InputError
 from app.tables.facts import Facts
 from app.tables.storage.directory import ModelDirectory
+from training.embeddings.checkpoint import Checkpoint
 from training.embeddings.config import Config
 from training.embeddings.generation import generate_questions
 from training.embeddings.graph_stage import fit_graph
@@ -68,4 +70,6 @@ def fit_embeddings(
 
 
 def accelerator_for(device: str) -> Accelerator:
-    return Accelerator(cpu=device == "cpu" or not torch.cuda.is_available())
+    if (chosen := choose_device(device)) != "cpu":
+        torch.cuda.set_device(chosen)  # a lone process's Accelerator takes the current card
+    return Accelerator(cpu=chosen == "cpu")
