@@ -5,29 +5,28 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from time import perf_counter
-from typing import TYPE_CHECKING
 
-from app.algebra import Program, Run
+from app.algebra import Program, Run, TooMuchWork
 from app.answering import browsing, replies
 from app.answering.explanation import explanation
 from app.answering.guessing import guessed_reply, masked_question, needs_a_guess
 from app.answering.query import Moment, Query, second_in
 from app.answering.replies import Reply
 from app.answering.verdict import Verdict, verdict_on
+from app.device import choose_device
+from app.embeddings.estimation import Estimator
 from app.errors import NotUnderstood
 from app.language.mentions import Question
 from app.parsing.files import SHIPPED_PARSER, Card
 from app.parsing.parser import Vocabulary, score_parts
-from app.parsing.runtime import choose_device, open_runtime
+from app.parsing.runtime import open_runtime
 from app.parsing.scene import Scene
+from app.parsing.scores import Scores
 from app.settings import Settings
 from app.tables.facts import Facts
 from app.tables.neighbourhood import Neighbourhood
 from app.tables.storage.cache import NeighbourhoodCache
 from app.tables.storage.directory import ModelDirectory
-
-if TYPE_CHECKING:
-    from app.embeddings.estimation import Estimator
 
 _MOST_FETCHED = 8  # entities for each mention; any others are read from the index on demand
 
@@ -58,8 +57,6 @@ class Pipeline:
         self._runtime = open_runtime(parser, self.device, settings)
         self.vocabulary = Vocabulary.open(facts, parser, names)
         self._neighbourhoods = NeighbourhoodCache(settings)
-        if self.device != "cpu":  # on the CPU, torch waits for the first question that needs it
-            _ = self.estimator
 
     @classmethod
     def open(cls, path: Path, settings: Settings) -> "Pipeline":
@@ -77,12 +74,9 @@ class Pipeline:
             estimator.use(facts)
 
     @cached_property
-    def estimator(self) -> "Estimator | None":
-        if self._embeddings is None:
-            return None
-        from app.embeddings.estimation import Estimator
-
-        return Estimator(self._embeddings, self.facts, self.device, self._settings.cache)
+    def estimator(self) -> Estimator | None:
+        """Most commands never need it. A server asks for it at start."""
+        return Estimator(self._embeddings, self.facts, self._settings) if self._embeddings else None
 
     def answer(self, queries: Sequence[Query]) -> list[Reply]:
         clock = Stopwatch()
@@ -106,11 +100,7 @@ class Pipeline:
         clock.lap("neighbourhood")
         scored = zip(scenes, score_parts(scenes, self._runtime), strict=True)
         clock.lap("encode")
-        weights = self._runtime.weights
-        verdicts = [
-            q if isinstance(q, NotUnderstood) else verdict_on(*next(scored), weights, self.card)
-            for q in linked
-        ]
+        verdicts = [q if isinstance(q, NotUnderstood) else self._verdict(*next(scored)) for q in linked]
         clock.lap("read_facts")
         return verdicts
 
@@ -125,23 +115,31 @@ class Pipeline:
         except NotUnderstood as refusal:
             return refusal
 
+    def _verdict(self, scene: Scene, scores: Scores) -> Verdict | NotUnderstood:
+        try:
+            return verdict_on(scene, scores, self._runtime.weights, self.card)
+        except TooMuchWork as refusal:
+            return NotUnderstood(str(refusal))
+
     def _reply(self, query: Query, verdict: Verdict, clock: Stopwatch) -> Reply:
-        is_guess, estimate, reply = needs_a_guess(verdict, query), None, None
+        estimate = None
         if (query.mode == "embedding" or query.explain) and self.estimator:
             (estimate,) = self.estimator.score([masked_question(verdict)])
             clock.lap("embeddings")
-        if is_guess:
-            reply = guessed_reply(verdict, query, estimate, self.estimator)
-        reply = reply or replies.reply_to(verdict, query)
-        clock.lap("reply")
-        if query.explain:
-            reply |= explanation(verdict, reply, estimate) | {"timings_ms": clock.milliseconds}
-        return reply
+        with verdict.run:
+            guessed = needs_a_guess(verdict, query) and guessed_reply(
+                verdict, query, estimate, self.estimator
+            )
+            reply = guessed or replies.reply_to(verdict, query)
+            clock.lap("reply")
+            if query.explain:
+                reply |= explanation(verdict, reply, estimate) | {"timings_ms": clock.milliseconds}
+            return reply
 
     def run(self, program: Program, as_of: Moment, limit: int) -> Reply:
-        """Raises InputError for a program that does not fit the tables."""
-        run = Run(Neighbourhood(self.facts), second_in(self.facts.zone, as_of))
-        return replies.from_facts(program, run, self.facts, 1.0, limit)
+        """Raises InputError for a program that does not fit the tables, or that costs too much."""
+        with Run(Neighbourhood(self.facts), second_in(self.facts.zone, as_of)) as run:
+            return replies.from_facts(program, run, self.facts, 1.0, limit)
 
     def complete(self, text: str, limit: int) -> list[dict[str, str]]:
         entities = browsing.completions(self.vocabulary.linker, text, limit)

@@ -18,6 +18,7 @@ from app.embeddings.estimate import MaskedQuestion
 from app.embeddings.estimation import Estimator
 from app.errors import InputError
 from app.language.placeholders import DATE, NAME
+from app.settings import Settings
 from app.tables.building import read_facts
 from app.tables.facts import Facts
 from app.tables.time import Period
@@ -99,7 +100,7 @@ def main() -> None:
             wall, cpu = time.perf_counter() - started, time.process_time() - used
             print(f"{config.name}: trained in {wall:.0f} s ({cpu:.0f} s of CPU)", flush=True)
             checkpoint.save(folder)
-            return ranks_of(Estimator(folder, facts, str(checkpoint.graph.times.device)), questions, facts)
+            return ranks_of(Estimator(folder, facts, Settings()), questions, facts)
 
         if arguments.only != "ablation":
             ranks = run(arguments.config)

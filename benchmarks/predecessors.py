@@ -16,6 +16,7 @@ from app.embeddings.estimate import MaskedQuestion
 from app.embeddings.estimation import Estimator
 from app.embeddings.graph import START_FIRST, SUBJECT, Graph
 from app.language.placeholders import NAME
+from app.settings import Settings
 from app.tables.building import read_facts
 from training.embeddings import Config, fit_embeddings
 from training.embeddings.generation import generate_questions
@@ -44,7 +45,7 @@ def main() -> None:
     with TemporaryDirectory() as folder:
         fit_embeddings(facts, examples, config, Path(folder)).save(Path(folder))
         print(f"Trained on {len(examples)} questions in {time.process_time() - started:.0f} s of CPU")
-        estimator = Estimator(Path(folder), facts, "cpu")
+        estimator = Estimator(Path(folder), facts, Settings())
 
     terms = graph.triples[graph.edges(office)[1]]
     predecessors = defaultdict(set)

@@ -9,7 +9,6 @@ Each builds and trains the model directory OUT, and resumes if it is run again.
 import random
 from pathlib import Path
 
-import numpy as np
 import typer
 
 from app.parsing.files import SHIPPED_PARSER
@@ -17,7 +16,7 @@ from app.pipeline import Pipeline
 from app.settings import Settings
 from app.tables.building import read_facts
 from app.tables.storage.directory import ModelDirectory
-from app.tables.time import UNKNOWN
+from benchmarks.estimates import blank
 from benchmarks.paper import read_split
 from training.embeddings import train_embeddings
 from training.evaluation import evaluate, table_of
@@ -52,11 +51,8 @@ def wordings(folder: Path, out: Path) -> None:
 
 @cli.command()
 def dates(folder: Path, out: Path) -> None:
-    facts, rng = read_facts(folder)[0], np.random.default_rng(SEED)
-    for table in facts.tables:
-        blanked = rng.random((len(table.times), 1)) < SHARE
-        table.times = np.where(blanked, [*UNKNOWN, *UNKNOWN], table.times)
-    facts.version += "-blanked"
+    facts = read_facts(folder)[0]
+    blank(facts)
     directory, settings, train = ModelDirectory(out), Settings(), read_split(folder, "train")
     directory.replace_facts(facts)
     if not directory.part("parser"):

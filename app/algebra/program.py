@@ -121,7 +121,7 @@ class Run:
     ) -> None:
         self.neighbourhood, self.facts, self.as_of = neighbourhood, neighbourhood.facts, as_of
         self.now = Period(as_of + 1 - DAY if as_of % DAY == DAY - 1 else as_of, as_of)
-        self.work = 0
+        self.work = self.refusals = 0
         self._running: Operator | None = None
         self._results: dict[Operator, Any] = {}
         self._estimated: dict[int, Longs] = {}
@@ -129,6 +129,13 @@ class Run:
             if table not in self._estimated:
                 self._estimated[table] = np.array(self.facts.tables[table].times)
             self._estimated[table][number] = (*start, *end)
+
+    def __enter__(self) -> Run:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        """Frees the results now. They point back at the run, and the collector does not weigh arrays."""
+        self._results.clear()
 
     def times(self, table: int) -> Longs:
         return self._estimated.get(table, self.facts.tables[table].times)
@@ -143,6 +150,7 @@ class Run:
         """Called before the work is done. What is refused costs nothing, nor does explaining an answer."""
         if self._running:
             if self.work + work > MOST_WORK:
+                self.refusals += 1
                 raise TooMuchWork
             self.work += work
 

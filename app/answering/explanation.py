@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from app.answering.browsing import described
-from app.answering.guessing import UNTRAINED, linked_mentions, masked_question
+from app.answering.guessing import UNTRAINED, estimated_time, linked_mentions, masked_question, timestamps_of
 from app.answering.replies import Reply
 from app.answering.verdict import Verdict
 from app.embeddings.estimate import Estimate
@@ -13,7 +13,7 @@ from app.language.mentions import Mention
 from app.tables.describing import describe_fact, iso
 from app.tables.facts import LINKS_PER_TABLE, Facts, Row
 from app.tables.table import BLANK, Ints
-from app.tables.time import START_FIRST, Period
+from app.tables.time import START_FIRST
 
 _MOST_ALTERNATIVES, _MOST_CANDIDATES, _MOST_BARS = 8, 10, 200
 
@@ -24,7 +24,7 @@ def explanation(verdict: Verdict, reply: Reply, estimate: Estimate | None) -> di
         "mentions": [_mention(verdict, *name) for name in names],
         "masked": masked_question(verdict).text,
         "subgraph": _subgraph(verdict, [entity for _, entities in names for entity in entities], reply),
-        "estimated_time": _estimated_time(verdict, reply, estimate),
+        "estimated_time": reply.get("estimated_time") or _estimated_time(verdict, reply, estimate),
         "candidates": _candidates(verdict.scene.facts, estimate),
     }
 
@@ -91,25 +91,14 @@ def _estimated_time(verdict: Verdict, reply: Reply, estimate: Estimate | None) -
     )
     evidence = [fact for answer in reply["answers"][:1] for fact in answer["evidence"]]
     if outcome and outcome.anchor:
-        source, (start, end) = (
-            "facts",
-            (iso(period, facts) if period.dated else None for period in outcome.anchor),
-        )
+        start, end = (iso(period, facts) if period.dated else None for period in outcome.anchor)
     elif date := masked_question(verdict).date:
-        source, (start, end) = "question", _ends(date)
+        return estimated_time(date, "question", times)
     elif outcome and evidence:
-        source, start, end = "facts", evidence[0]["start"], evidence[0]["end"]
-    elif times:
-        source, (start, end) = "embedding", _ends(times[0].value)
+        start, end = evidence[0]["start"], evidence[0]["end"]
     else:
-        return None
-    timestamps = [{"value": time.value.iso(), "probability": round(time.probability, 4)} for time in times]
-    return {"start": start, "end": end, "source": source, "timestamps": timestamps}
-
-
-def _ends(period: Period) -> tuple[str, str]:
-    ends = period.iso().split("/")
-    return ends[0], ends[-1]
+        return estimated_time(times[0].value, "embedding", times) if times else None
+    return {"start": start, "end": end, "source": "facts", "timestamps": timestamps_of(times)}
 
 
 def _candidates(facts: Facts, estimate: Estimate | None) -> dict[str, Any]:

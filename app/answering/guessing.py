@@ -1,9 +1,11 @@
 """Answers from the embeddings: when they are asked for, or when a fact that is needed has no date."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from app.algebra import Run
 from app.answering import replies
+from app.answering.dating import guess_for
 from app.answering.query import Query
 from app.answering.verdict import Verdict
 from app.embeddings.estimate import Candidate, Estimate, MaskedQuestion
@@ -12,11 +14,10 @@ from app.language.linking import Span, overlap
 from app.language.mentions import Mention
 from app.language.placeholders import DATE, NAME
 from app.tables.facts import Facts
-from app.tables.time import FOREVER, Interval, Period
+from app.tables.time import Period
 
 UNTRAINED = "This model has no embeddings yet. Run `tsqa train` on its directory to add them."
 _MOST_UNDATED = 500
-_GUESSED = 0.5  # of a reading's confidence is left once a date in it is a guess
 
 
 def needs_a_guess(verdict: Verdict, query: Query) -> bool:
@@ -60,7 +61,7 @@ def guessed_reply(
 ) -> replies.Reply | None:
     """None where the embeddings have nothing to add."""
     if query.mode != "embedding":
-        return _with_estimated_dates(verdict, estimator, query.limit) if estimator else None
+        return _with_estimated_dates(verdict, estimator, query) if estimator else None
     if estimate is None:
         return replies.without_answers("not_understood", UNTRAINED)
     if not estimate.answers:
@@ -68,29 +69,27 @@ def guessed_reply(
     return _ranked(verdict.scene.facts, estimate.answers, query.limit)
 
 
-def _with_estimated_dates(verdict: Verdict, estimator: Estimator, limit: int) -> replies.Reply | None:
+def _with_estimated_dates(verdict: Verdict, estimator: Estimator, query: Query) -> replies.Reply | None:
     assert verdict.reading is not None
     scene, outcome, as_of = verdict.scene, verdict.reading.outcome, verdict.scene.question.as_of
-    rows = outcome.undated[:_MOST_UNDATED]
-    dates = {
-        row: _filled_in(Interval.of(scene.facts.tables[row.table].times[row.number].tolist()), guess, as_of)
-        for row, guess in zip(rows, estimator.when(rows), strict=True)
-        if guess
-    }
-    run, program = Run(scene.neighbourhood, as_of, dates), verdict.reading.assembled.program
-    if not run.outcome(program).total:
-        return None
-    reply = replies.from_facts(program, run, scene.facts, _GUESSED * verdict.confidence, limit)
-    return reply | {"status": "estimated", "message": f"{outcome.message} The embeddings estimated it."}
+    rows, program = outcome.undated[:_MOST_UNDATED], verdict.reading.assembled.program
+    guesses = {row: guess for row in rows if (guess := guess_for(row, scene.facts, estimator, as_of))}
+    with Run(scene.neighbourhood, as_of, {row: guess.interval for row, guess in guesses.items()}) as run:
+        if not guesses or not (answers := run.outcome(program).answers(1)):
+            return None
+        guess = guesses[next((row for row, _ in answers[0].evidence if row in guesses), next(iter(guesses)))]
+        reply = replies.from_facts(program, run, scene.facts, guess.chance * verdict.confidence, query.limit)
+    reply |= {"status": "estimated", "message": f"{outcome.message} The embeddings guess {guess.date.iso()}."}
+    return reply | ({"estimated_time": estimated_time(guess.date, "embedding")} if query.explain else {})
 
 
-def _filled_in(known: Interval, guess: Period, as_of: int) -> Interval:
-    """The guess gives way to the dates that are known, and is never in the future."""
-    start, end = known
-    guess = min(guess, Period.around(as_of, guess.precision))
-    if start.first == -FOREVER:
-        start = min(guess, end) if end.first > -FOREVER else guess
-    return Interval(start, max(guess, start) if end.first == -FOREVER else end)
+def estimated_time(period: Period, source: str, times: Sequence[Candidate[Period]] = ()) -> dict[str, Any]:
+    ends = period.iso().split("/")
+    return {"start": ends[0], "end": ends[-1], "source": source, "timestamps": timestamps_of(times)}
+
+
+def timestamps_of(times: Sequence[Candidate[Period]]) -> list[dict[str, Any]]:
+    return [{"value": time.value.iso(), "probability": round(time.probability, 4)} for time in times]
 
 
 def _ranked(facts: Facts, candidates: list[Candidate[Any]], limit: int) -> replies.Reply:

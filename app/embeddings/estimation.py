@@ -17,7 +17,7 @@ from app.embeddings.runtime import Runtime
 from app.settings import Settings
 from app.tables.facts import Facts, Row
 from app.tables.table import Longs
-from app.tables.time import Period
+from app.tables.time import DAY, Period
 
 TOP = 100  # candidates of each kind
 BATCH_SIZE = 256
@@ -67,13 +67,12 @@ class Estimator:
             estimates.update(zip(batch, scored, strict=True))
         return [estimates.get(number, Estimate()) for number in range(len(questions))]
 
-    def when(self, rows: Sequence[Row]) -> list[Period | None]:
-        """The time step that best fits each row's triples together; None if none of them is embedded."""
-        timeline = self._embedded.timeline
-        return [
-            timeline.period(self._runtime.likeliest_step(triples)) if len(triples) and len(timeline) else None
-            for triples in map(self._triples, rows)
-        ]
+    def when(self, row: Row) -> tuple[Longs, np.ndarray] | None:
+        """The time steps' first and last seconds (2, n), and their chances. None if it is not embedded."""
+        bounds, triples = self._embedded.timeline.bounds * DAY, self._triples(row)
+        if len(bounds) < 2 or not len(triples):
+            return None
+        return np.stack([bounds[:-1], bounds[1:] - 1]), self._runtime.chances_of_steps(triples)
 
     def _triples(self, row: Row) -> Longs:
         """(n, 3): those of the row that are embedded."""

@@ -56,7 +56,7 @@ def export_scorers(folder: Path, out: Path) -> None:
         allowed=_whole(2, 4 + 5).bool(),
     )
     tables = {name: table.clone() for name in ("entities", "links", "times")}
-    _export(Dating(), out / DATING, ["step"], **tables, triples=_whole(2, 3))
+    _export(Dating(), out / DATING, ["chances"], **tables, triples=_whole(2, 3))
 
 
 def _whole(*shape: int) -> Tensor:

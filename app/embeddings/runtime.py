@@ -15,7 +15,7 @@ from app.tables.table import Longs
 
 ENCODER, TOKENIZER, QUESTIONS, DATING = "encoder.onnx", "tokenizer.json", "questions.onnx", "dating.onnx"
 _EXPORT = "app.embeddings.export"
-_RELEASE = 1  # of the networks' code: raising it makes every cache export them again
+_RELEASE = 2  # of the networks' code: raising it makes every cache export them again
 
 
 class Runtime:
@@ -43,8 +43,8 @@ class Runtime:
         inputs = self._tables | batch | {"encoded": encoded, "texts": np.arange(len(encoded))}
         return self._questions.run(["answers", "likely"], inputs)
 
-    def likeliest_step(self, triples: Longs) -> int:
-        return int(self._dating.run(None, self._tables | {"links": self._links, "triples": triples})[0])
+    def chances_of_steps(self, triples: Longs) -> np.ndarray:
+        return self._dating.run(None, self._tables | {"links": self._links, "triples": triples})[0]
 
 
 @lru_cache(1)  # a reloaded model shares it with the one that it replaces

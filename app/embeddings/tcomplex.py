@@ -35,10 +35,10 @@ def time_query(subject: Tensor, relation: Tensor, object_: Tensor) -> Tensor:
 
 class Dating(nn.Module):
     def forward(self, entities: Tensor, links: Tensor, times: Tensor, triples: Tensor) -> Tensor:
-        """The step with the greatest S, summed over `triples` (n, 3) and their inverses."""
+        """The chance of each step, from the mean S of `triples` (n, 3) and their inverses."""
         subject, link, object_ = entities[triples[:, 0]], 2 * triples[:, 1], entities[triples[:, 2]]
         query = time_query(subject, links[link], object_) + time_query(object_, links[link + 1], subject)
-        return (times @ query.sum(0))[:-1].argmax()
+        return (times @ query.mean(0) / 2)[:-1].softmax(0)
 
 
 def sinusoids(steps: int, rank: int) -> Tensor:

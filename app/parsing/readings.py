@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.algebra import Outcome, Run
+from app.algebra import Outcome, Run, TooMuchWork
 from app.errors import InputError
 from app.parsing.assembly import Assembled, assemble
 from app.parsing.scene import Scene
@@ -44,7 +44,7 @@ def reading_of(sketch: Sketch, scene: Scene, run: Run) -> Reading | None:
 
 
 def outcome_of(assembled: Assembled | None, run: Run) -> Outcome | None:
-    """None too where the algebra finds that the parts' types do not go together."""
+    """None too where the parts' types do not go together, or the budget does not reach."""
     try:
         return assembled and run.outcome(assembled.program)
     except InputError:
@@ -59,7 +59,11 @@ def scored_readings(
     for score, sketch in likeliest_sketches(scene, scores, effort):
         if len(found) == effort.width // 2 or score + _SETTLED < best:
             break
-        if reading := reading_of(sketch, scene, run):
+        refusals = run.refusals
+        reading = reading_of(sketch, scene, run)
+        if run.refusals > refusals and score + _SETTLED / 2 > best:
+            raise TooMuchWork  # or a less likely reading would answer in its place
+        if reading:
             choices = scores.of[sketch.table].choices
             whole = sum([weights[term] for term in reading.terms]) * GAIN
             whole += sum([choices.item(0, FIRST_OUTCOME + place) for place in reading.outcomes])

@@ -1,11 +1,6 @@
 """Runs a parser: through ONNX Runtime in int8 on the CPU, which needs no torch, or through torch on a GPU."""
 
-import ctypes.util
-import subprocess
-import sys
-import tempfile
 from collections.abc import Sequence
-from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Protocol
@@ -14,7 +9,7 @@ import numpy as np
 import onnxruntime
 from tokenizers import Tokenizer
 
-from app.errors import InputError, ModelError
+from app.exports import exported_once
 from app.language.lexicon import Floats
 from app.parsing.files import Card
 from app.parsing.pieces import WordPieces
@@ -65,19 +60,6 @@ class CpuRuntime:
 _last_cpu_runtime = lru_cache(1)(CpuRuntime)
 
 
-def choose_device(wanted: str) -> str:
-    # Without NVIDIA's driver there is no GPU, and no need to spend seconds importing torch to ask.
-    if wanted == "cpu" or (wanted == "auto" and not ctypes.util.find_library("cuda")):
-        return "cpu"
-    import torch
-
-    if int(wanted.partition(":")[2] or 0) < torch.cuda.device_count():
-        return "cuda:0" if wanted in ("auto", "cuda") else wanted
-    if wanted == "auto":
-        return "cpu"
-    raise InputError(f"TSQA_DEVICE is {wanted}, but torch finds no such GPU.")
-
-
 def open_runtime(folder: Path, device: str, settings: Settings) -> Runtime:
     if device == "cpu":
         return _last_cpu_runtime(exported(folder, settings.cache_dir), settings.threads)
@@ -87,17 +69,5 @@ def open_runtime(folder: Path, device: str, settings: Settings) -> Runtime:
 
 
 def exported(folder: Path, cache_dir: Path) -> Path:
-    """The parser's ONNX folder. It is made once, by another process, which takes torch's memory with it."""
     place = cache_dir / f"parser-{Card.read(folder).weights_digest[:16]}"
-    if not place.is_dir():
-        cache_dir.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=cache_dir) as scratch:
-            draft = Path(scratch) / place.name
-            draft.mkdir()
-            command = [sys.executable, "-P", "-m", "app.parsing.export", str(folder), str(draft)]
-            done = subprocess.run(command, capture_output=True, text=True, check=False)
-            if done.returncode:
-                raise ModelError(f"Cannot prepare the parser. {done.stderr.strip().rpartition(chr(10))[2]}")
-            with suppress(OSError):  # another worker was quicker
-                draft.rename(place)
-    return place
+    return exported_once(place, "app.parsing.export", folder)

@@ -76,7 +76,8 @@ def build(paths: Paths, out: Path, options: Options | None = None, reset: Iterab
         facts = _read(sources, options, aliases, report)
     except InputError as error:
         raise InputError(f"{error} {reminder}".strip()) from error
-    if dropped := directory.replace_facts(facts, report.text(), to_remember(options, aliases), sources):
+    remembered = to_remember(options, aliases)
+    if dropped := directory.replace_facts(facts, report.text(), remembered, sources, options.aliases):
         report.summary.append(
             f"Dropped, as not trained on these facts: {', '.join(dropped)}. Run `tsqa train` again."
         )

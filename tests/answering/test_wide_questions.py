@@ -98,6 +98,13 @@ def test_a_refusal_names_the_words_and_suggests_programs_that_run(pipeline):
     assert pipeline.run(program, AS_OF, 10)["reading"] == ask(pipeline, question, min_confidence=0)["reading"]
 
 
+def test_a_question_over_the_budget_is_refused_and_gets_no_cheaper_reading(pipeline, monkeypatch):
+    monkeypatch.setattr("app.algebra.program.MOST_WORK", 3)
+    reply = ask(pipeline, "Which customer paid the highest fee?", min_confidence=0)
+    assert (reply["status"], reply["answers"]) == ("not_understood", [])
+    assert "Narrow it" in reply["message"]
+
+
 def test_evidence_is_the_whole_row(pipeline):
     (fact,) = ask(pipeline, "What was the fee for hire H-104?")["answers"][0]["evidence"]
     assert (fact["table"], fact["source_row"], fact["cells"]) == (

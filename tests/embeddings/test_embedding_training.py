@@ -126,7 +126,7 @@ def test_a_graph_without_any_date_still_trains(new_directory, write_config, open
     estimator = open_estimator(directory.part("embeddings"), facts)
     (estimate,) = estimator.score([MaskedQuestion("Who was [name] in [date]?", (0,), Period.of(2000))])
     assert (len(estimate.entities), estimate.timestamps) == (2, ())
-    assert estimator.when([Row(0, 0)]) == [None]
+    assert estimator.when(Row(0, 0)) is None
 
 
 def test_labelled_questions_teach_their_own_wording(new_directory, write_config, open_estimator, town):

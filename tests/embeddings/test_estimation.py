@@ -82,13 +82,13 @@ def test_embeddings_follow_their_ids_when_the_graph_changes(open_estimator, town
     assert changed.labels[known.answers[0].value] == "Cleo"
     assert {changed.labels[c.value] for c in known.entities} == {"Mayor", "Ada", "Ben", "Cleo", "Dev"}
     assert new == Estimate()
-    assert estimator.when(rows_of(changed, "Aaron")) == [None]
+    assert estimator.when(*rows_of(changed, "Aaron")) is None
 
 
-def test_when_gives_each_fact_its_likeliest_step(estimator, town):
-    flood, choir = (rows_of(town, name) for name in ("Flood", "Choir"))
-    assert estimator.when(flood) == [Period.of(2007)]
-    assert estimator.when(choir)[0] in set(map(Period.of, range(2000, 2015)))
+def test_a_fact_is_likeliest_at_its_own_step(estimator, town):
+    steps, chances = estimator.when(*rows_of(town, "Flood"))
+    assert Period(*steps[:, chances.argmax()]) == Period.of(2007)
+    assert chances.sum() == pytest.approx(1)
 
 
 class ThroughTorch:

@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from app.answering.dating import guess_for
 from app.embeddings.graph import Graph, period_of
 from app.embeddings.pretrained import REVISIONS, pretrained
 from app.tables.building import facts_from_grids, facts_from_triples
@@ -70,7 +71,7 @@ def test_an_undated_wide_row_is_given_a_time(new_directory, write_config, open_e
     facts = facts_from_grids({"staff": STAFF})
     directory = new_directory(facts)
     train_embeddings(directory, None, Config.read(write_config()), "cpu")
-    (period,) = open_estimator(directory.part("embeddings"), facts).when([Row(0, 2)])
+    period = guess_for(Row(0, 2), facts, open_estimator(directory.part("embeddings"), facts), FOREVER).date
     assert period in set(map(Period.of, range(2001, 2007)))
 
 

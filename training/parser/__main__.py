@@ -6,9 +6,9 @@ from typing import Annotated
 
 import typer
 
+from app.device import choose_device
 from app.language.lexicon import FILE, Lexicon
 from app.parsing.files import SHIPPED_PARSER, Card
-from app.parsing.runtime import choose_device
 from app.parsing.torch_runtime import TorchRuntime
 from app.settings import Settings
 from training.parser.calibration import calibrated, trials_of

@@ -10,12 +10,12 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
+from app.device import choose_device
 from app.errors import InputError
 from app.language.learned import LearnedNames
 from app.language.lexicon import Lexicon
 from app.parsing.files import SHIPPED_PARSER, Card
 from app.parsing.parser import Vocabulary
-from app.parsing.runtime import choose_device
 from app.parsing.torch_runtime import TorchRuntime
 from app.settings import Settings
 from app.tables.storage.directory import ModelDirectory

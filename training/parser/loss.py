@@ -1,11 +1,13 @@
 """One batch's loss: make some right program likely, part by part and then among its rivals as a whole."""
 
 from collections.abc import Hashable, Iterator, Sequence
+from contextlib import suppress
 from math import log
 
 import torch
 from torch import Tensor
 
+from app.algebra import TooMuchWork
 from app.language.lexicon import Floats
 from app.parsing.parser import TABLE_REACH
 from app.parsing.readings import scored_readings
@@ -132,9 +134,10 @@ def _programs(
     example: Example, scores: Scores, weights: list[float] | None
 ) -> Iterator[tuple[Program, bool, bool]]:
     rivals: dict[Hashable, tuple[Program, bool]] = {}
-    for _, reading in (
-        scored_readings(example.scene, scores, weights, example.run(), _EFFORT) if weights else ()
-    ):
+    readings = []
+    with suppress(TooMuchWork):
+        readings = scored_readings(example.scene, scores, weights, example.run(), _EFFORT) if weights else []
+    for _, reading in readings:
         rivals[reading.sketch.key] = (reading.sketch, reading.terms, reading.outcomes), example.judge(reading)
     for key, program in example.right.items():
         if {program[0].table, *(use.table for use in program[0].uses)} <= {-1, *scores.of}:
