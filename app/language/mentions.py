@@ -79,7 +79,7 @@ class MentionFinder:
             if word.key and place not in linked and not word.is_capital and word.key not in lexicon:
                 key = lexicon.respelled(word.key)
                 words[place] = word._replace(text=key, key=key) if key != word.key else word
-        vectors = np.stack([lexicon.vector(word.key) for word in words])
+        vectors = np.array([lexicon.vector(word.key) for word in words])
         whole = [span for span, found in names.items() if found[0].fit.is_whole]
         alike = [pair for pair in self.likeness.kinds(words, vectors) if not _within(pair[0], whole)]
         proper = [span for span in names if span in whole or all(w.is_capital for w in words[slice(*span)])]

@@ -17,23 +17,24 @@ from app.tables.table import Ints, Type
 
 LIKENESSES = 4  # of two words: the cosine, one stem, one opening, and whether one may be short for the other
 _OPENING = 4  # letters that "attendance" shares with "attend"; a shorter header word may be all of them
+_MOST_WORDS, _MOST_TRAITS = 2000, 1_000_000  # whose likenesses are remembered
 
 
 class Shelves(NamedTuple):
-    """Lists of header words, as places in the catalogue's vocabulary, end to end."""
+    """Lists of header words, end to end, as places in the vocabulary, which is the last axis of `values`."""
 
     words: Ints
     starts: Ints
     shares: Floats  # of each word in its list: more for one that few lists have
 
     def best(self, values: Floats) -> Floats:
-        return np.maximum.reduceat(values[self.words], self.starts)
+        return np.maximum.reduceat(values.take(self.words, -1), self.starts, -1)
 
     def worst(self, values: Floats) -> Floats:
-        return np.minimum.reduceat(values[self.words], self.starts)
+        return np.minimum.reduceat(values.take(self.words, -1), self.starts, -1)
 
     def mean(self, values: Floats) -> Floats:
-        return np.add.reduceat(values[self.words] * self.shares[:, None], self.starts)
+        return np.add.reduceat(values.take(self.words, -1) * self.shares, self.starts, -1)
 
 
 class Catalogue:
@@ -59,7 +60,9 @@ class Catalogue:
             self._by_stem[stem(word)].append(place)
             self._by_letter[word[:1]].append(word)
         self._short = {w: at for w, at in self._places.items() if 1 < len(w) < 4 and not lexicon.is_common(w)}
-        self.lexicon, self._likeness = lexicon, lru_cache(2000)(self._likeness_of)
+        remembered = lru_cache(min(_MOST_WORDS, _MOST_TRAITS // (len(self._places) + len(facts.tables))))
+        self.lexicon, self._likeness = lexicon, remembered(self._likeness_of)
+        self._against_tables = remembered(self._word_against_tables)
         self.name_vectors = np.stack([profile.name_vector for profile in self.profiles])
         self.traits = np.stack([profile.traits for profile in self.profiles])
         self.topic = {stem(word) for table in facts.tables for word in content_words(table.about[:1000])}
@@ -71,28 +74,37 @@ class Catalogue:
                 self._by_initials[initials_of(header)] += [self._places[word] for word in field.words]
             if field.type in (Type.NUMBER, Type.TIME):
                 self.types[[self._places[word] for word in field.words], int(field.type is Type.TIME)] = 1
+        self.name_lengths = np.diff(self.names.starts, append=len(self.names.words)).clip(max=6) / 6
         self._lay_out_links()
 
     def likeness(self, asked: Sequence[Word]) -> Floats:
-        """(vocabulary, words, LIKENESSES)"""
-        like = np.stack([self._likeness(word.key, word.text in GRAMMAR) for word in asked], axis=1)
+        """(words, LIKENESSES, vocabulary)"""
+        like = np.array([self._likeness(word.key, word.text in GRAMMAR) for word in asked])
         initials = "".join([word.text[0] for word in asked])
         for short, place in self._short.items():
             if (at := initials.find(short)) >= 0:
-                like[place, at : at + len(short), 3] = 1
+                like[at : at + len(short), 3, place] = 1
         return like
 
+    def against_tables(self, asked: Sequence[Word]) -> Floats:
+        """(words, 5, tables): each word beside a table's name, its headers, and its name's meaning."""
+        return np.array([self._against_tables(word.key, word.text in GRAMMAR) for word in asked])
+
+    def _word_against_tables(self, key: str, is_grammar: bool) -> Floats:
+        like, meaning = self._likeness(key, is_grammar)[:2], self.name_vectors @ self.lexicon.vector(key)
+        return np.vstack([self.names.best(like), self.headers.best(like), meaning])
+
     def _likeness_of(self, key: str, is_grammar: bool) -> Floats:
-        lexicon, like = self.lexicon, np.zeros((len(self._places), LIKENESSES), np.float32)
-        like[:, 0] = self._vectors @ lexicon.vector(key)
+        lexicon, like = self.lexicon, np.zeros((LIKENESSES, len(self._places)), np.float32)
+        like[0] = self._vectors @ lexicon.vector(key)
         if key and not is_grammar:
-            like[self._by_stem.get(stem(key), []), :3] = 1
-            like[self._by_initials.get(key, []), 3] = not lexicon.is_common(key)
+            like[:3, self._by_stem.get(stem(key), [])] = 1
+            like[3, self._by_initials.get(key, [])] = not lexicon.is_common(key)
             for word in self._by_letter.get(key[0], ()):
                 place, single = self._places[word], key.removesuffix("s")
-                like[place, 2] += len(word) > 1 and not like[place, 2] and key.startswith(word[:_OPENING])
+                like[2, place] += len(word) > 1 and not like[2, place] and key.startswith(word[:_OPENING])
                 if lexicon.is_short_for(single, word) or lexicon.is_short_for(word, key):
-                    like[place, 3] = 1
+                    like[3, place] = 1
         return like
 
     def _shelved(self, lists: Iterable[list[str]]) -> Shelves:

@@ -85,7 +85,7 @@ class Scene:
             for _, candidate in self.options
         ]
         return {
-            "offsets": offsets.clip(-REACH, REACH) + REACH,
+            "offsets": np.minimum(np.maximum(offsets + REACH, 0), 2 * REACH),
             "mention_traits": np.array(
                 [*map(self._mention_traits, mentions)] or [[0] * MENTION_TRAITS], np.float32
             ),
@@ -116,8 +116,8 @@ class Scene:
     def word_traits(self) -> Floats:
         asked, like = self.question.words, self._like
         traits = np.zeros((len(asked), WORD_TRAITS), np.float32)
-        traits[:, [0, 1, 2, 16]] = like.max(0)
-        traits[:, 3:5] = np.minimum(like[:, :, 1].T @ self.catalogue.types, 1)
+        traits[:, [0, 1, 2, 16]] = like.max(2)
+        traits[:, 3:5] = np.minimum(like[:, 1] @ self.catalogue.types, 1)
         traits[:, 5] = self._cover.max(0)
         traits[:, 6:10] = [
             (
@@ -148,32 +148,23 @@ class Scene:
 
     def against_tables(self) -> dict[str, Floats]:
         """What the choice of table goes by. A name's number of rows is left out, or the largest would win."""
-        catalogue, like = self.catalogue, self._like
+        catalogue, asked = self.catalogue, self.question.words
         starts = catalogue.link_starts[:-1]
-        rows = np.add.reduceat(self.counts[0], starts, axis=1)
-        word_table = np.empty((len(starts), len(self.question.words), WORD_TABLE), np.float32)
-        word_table[:, :, :2] = catalogue.names.best(like[:, :, :2])
-        word_table[:, :, 2:4] = catalogue.headers.best(like[:, :, :2])
-        word_table[:, :, 4] = catalogue.name_vectors @ self.question.vectors.T
-        word_table[:, :, 5] = np.minimum((rows > 0).T @ self._cover, 1)
-        question_table = np.zeros((len(starts), QUESTION_TABLE), np.float32)
-        said = (like[:, :, :2] * self._is_plain[:, None]).max(1)
-        question_table[:, :2], question_table[:, 3:5] = (
-            catalogue.names.mean(said),
-            catalogue.names.worst(said),
-        )
-        question_table[:, 5] = (
-            np.diff(catalogue.names.starts, append=len(catalogue.names.words)).clip(max=6) / 6
-        )
-        question_table[:, 2] = (
-            np.add.reduceat(self.counts[0].any(0), starts, dtype=np.float32).clip(max=3) / 3
-        )
-        named = rows[[at for at, option in enumerate(self.options) if option.candidate.fit.is_whole]]
-        if len(named):
-            question_table[:, 6], question_table[:, 7] = (named > 0).mean(0), named.any(0)
+        has_rows = np.add.reduceat(self.counts[0], starts, axis=1) > 0
+        word_table = np.empty((len(starts), len(asked), WORD_TABLE), np.float32)
+        word_table[:, :, :5] = catalogue.against_tables(asked).transpose(2, 0, 1)
+        word_table[:, :, 5] = np.minimum(has_rows.T @ self._cover, 1)
+        traits = np.zeros((QUESTION_TABLE, len(starts)), np.float32)
+        said = (self._like[:, :2] * self._is_plain[:, None, None]).max(0)
+        traits[:2], traits[3:5] = catalogue.names.mean(said), catalogue.names.worst(said)
+        traits[2] = np.minimum(np.add.reduceat(self.counts[0].any(0), starts, dtype=np.float32), 3) / 3
+        traits[5] = catalogue.name_lengths
+        if whole := [at for at, option in enumerate(self.options) if option.candidate.fit.is_whole]:
+            traits[6] = has_rows[whole].sum(0) / len(whole)
+            traits[7] = traits[6] > 0
         return {
             "word_table": word_table,
-            "table_traits": np.concatenate([question_table, catalogue.traits], axis=1),
+            "table_traits": np.concatenate([traits.T, catalogue.traits], axis=1),
             "name_vectors": catalogue.name_vectors,
         }
 
@@ -184,9 +175,9 @@ class Scene:
         own = slice(*catalogue.link_starts[table : table + 2])
         rows, entities = self.counts[:, :, own]
         field_word = np.empty((len(profile.fields), len(vectors), WORD_FIELD), np.float32)
-        field_word[:, :, [0, 1, 2, 7]] = shelves.best(self._like)
+        field_word[:, :, [0, 1, 2, 7]] = shelves.best(self._like).transpose(2, 0, 1)
         field_word[:, :, 8] = vectors @ profile.name_vector
-        field_word[:, :, 3] = field_word[:, :, 1] * shelves.mean(self._like[:, :, 1].max(1, keepdims=True))
+        field_word[:, :, 3] = field_word[:, :, 1] * shelves.mean(self._like[:, 1].max(0))[:, None]
         field_word[:, :, 4:6] = (profile.field_vectors @ vectors.T).transpose(0, 2, 1)
         field_word[:, :, 6] = ((rows > 0).T[:, :, None] * self._cover).max(1)
 
@@ -194,7 +185,7 @@ class Scene:
         share = rows / max(len(profile.table.rows), 1)
         kin = catalogue.values[self.counts[0].argmax(1)] @ catalogue.values[own].T
         for at, trait in enumerate(
-            (rows > 0, rows == 1, np.log1p(rows.clip(max=20)) / 4, share, share == 1, entities > 1, kin)
+            (rows > 0, rows == 1, np.log1p(np.minimum(rows, 20)) / 4, share, share == 1, entities > 1, kin)
         ):
             option_field[:, :, at] = trait
         for place, fits in self._amounts(table).items():
