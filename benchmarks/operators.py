@@ -68,6 +68,7 @@ def programs() -> dict[str, a.Question]:
         "recurring": a.Recurring(ALL, "person", ">", 40),
         "dated": a.Dated(ALL, "during", (_YEAR,)),
         "current": a.Current(ALL),
+        "beyond": a.Beyond(ALL, None, END),
         "upcoming": a.Upcoming(ALL),
         "against": a.Against(ALL, "during", HUB),
         "against, after": a.Against(ALL, "after", HUB),

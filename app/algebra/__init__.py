@@ -4,6 +4,7 @@ from app.algebra.amounts import Count, LongestRun, Mean, Median, Total
 from app.algebra.comparisons import Difference, Exceeds, Exists
 from app.algebra.conditions import AllRows, Filled, Flagged, Threshold, Where
 from app.algebra.dated import Current, Dated, Upcoming
+from app.algebra.deadlines import Beyond
 from app.algebra.durations import Duration, Spread
 from app.algebra.fields import END, LENGTH, ROW, START, TIME
 from app.algebra.gaps import Gap
@@ -22,11 +23,11 @@ from app.algebra.serialising import Program, to_json  # last, to see every opera
 
 # fmt: off
 __all__ = [
-    "END", "LENGTH", "ROW", "START", "TIME", "Against", "AllRows", "Among", "Amount", "Answer", "Combined",
-    "Count", "Current", "Dated", "Difference", "Duration", "Evidence", "Exceeds", "Exists", "Filled",
-    "Flagged", "Gap", "Hull", "Like", "LongestRun", "Mean", "Median", "Neighbour", "Operator", "Outcome",
-    "Pick", "Program", "Question", "Recurring", "Rows", "Run", "Selection", "Senior", "Spread", "Tenures",
-    "Threshold", "TooMuchWork", "TopGroup", "Total", "Upcoming", "Vacancies", "Values", "ValuesOf", "Where",
-    "sentence", "to_json",
+    "END", "LENGTH", "ROW", "START", "TIME", "Against", "AllRows", "Among", "Amount", "Answer", "Beyond",
+    "Combined", "Count", "Current", "Dated", "Difference", "Duration", "Evidence", "Exceeds", "Exists",
+    "Filled", "Flagged", "Gap", "Hull", "Like", "LongestRun", "Mean", "Median", "Neighbour", "Operator",
+    "Outcome", "Pick", "Program", "Question", "Recurring", "Rows", "Run", "Selection", "Senior", "Spread",
+    "Tenures", "Threshold", "TooMuchWork", "TopGroup", "Total", "Upcoming", "Vacancies", "Values", "ValuesOf",
+    "Where", "sentence", "to_json",
 ]
 # fmt: on

@@ -126,7 +126,7 @@ class Combined(Values):
 
 @dataclass(frozen=True)
 class TopGroup(Values):
-    """The values of a field with the most rows, or the largest total `measure`. Dates are grouped by year."""
+    """The values of a field with the most rows, or the largest total `measure`. Dates group by `unit`."""
 
     rows: Rows
     field: str
@@ -134,6 +134,7 @@ class TopGroup(Values):
     descending: bool = True
     nth: int = 1
     limit: int = 1
+    unit: Unit = "year"
 
     def run(self, run: Run) -> Listing:
         selection, weights = run.rows(self.rows), None
@@ -142,7 +143,7 @@ class TopGroup(Values):
         if self.measure is not None:
             selection, weights = numbers_of(selection, self.measure, Counted.SO_FAR)
         field = START if self.field == TIME else self.field
-        cells = Cells(selection, field, "year" if selection.is_time(field) else None)
+        cells = Cells(selection, field, self.unit if selection.is_time(field) else None)
         if weights is not None and field == LENGTH and len(cells.selection) < len(selection):
             weights = weights[cells.selection.origin]
         totals = cells.totals(weights)
@@ -170,7 +171,7 @@ class TopGroup(Values):
             )
         words = ("fewest", "most") if measure is None else ("lowest", "highest")
         what = "entries" if measure is None else f"total {noun(measure)}"
-        thing = "year" if run.rows(self.rows).is_time(self.field) else noun(self.field)
+        thing = self.unit if run.rows(self.rows).is_time(self.field) else noun(self.field)
         things = f"{self.limit} {plural(thing)}" if self.limit > 1 else thing
         return clause.of(f"the {things} with the {rank_text(words[self.descending], self.nth, 1)} {what}")
 

@@ -9,14 +9,14 @@ from app import algebra as a
 from app.algebra import END, LENGTH, ROW, START, TIME, Program, Rows
 from app.parsing.conditions import OF_INTERVAL, Clause, Misfit, Namesakes, periods_of
 from app.parsing.scene import Scene
-from app.parsing.sketch import IN_TIME, OPERANDS, Sketch, Use
+from app.parsing.sketch import GROUPS, IN_TIME, OPERANDS, Sketch, Use
 from app.tables.table import Kind
 
 _IN_LIST: dict[str, Any] = {"below": "after", "above": "before", "all_below": "after", "all_above": "before"}
 _LIKE: dict[str, Any] = {"same": "=", "more": ">", "less": "<"}
 _NEAREST: dict[str, Any] = {"next": "after", "previous": "before"}
-_GROUPS = frozenset({"most", "fewest", "most_total", "least_total"})
-_OF_EACH_ROW = frozenset({"count", "sum", "mean", "spread", "difference", "count_difference", "run"})
+_STATISTICS = {"sum": a.Total, "mean": a.Mean, "median": a.Median}
+_OF_EACH_ROW = frozenset({*_STATISTICS, "count", "spread", "difference", "count_difference", "run"})
 _RECURRING: dict[str, Any] = {"times=": "=", "times>": ">", "times>=": ">="}
 
 
@@ -73,7 +73,7 @@ class _Assembly:
 
     def _rows(self, clause: Clause) -> Rows:
         rows = self._in_state(clause.by_cells(self.choices["mutual"] == "yes"), of_interval=False)
-        step = self._first_step()
+        rows, step = self._by_deadline(rows), self._first_step()
         if step and not step[1]:
             rows = a.Among(rows, self.fields["join"], step[0])
         if self._is_about_tenures():
@@ -95,6 +95,14 @@ class _Assembly:
             return a.Flagged(rows, field, state == "true")
         return a.Filled(rows, field, state == "blank")
 
+    def _by_deadline(self, rows: Rows) -> Rows:
+        if (deadline := self.choices["deadline"]) == "none":
+            return rows
+        due, actual = self.fields["due"], self.fields.get("actual")
+        if actual == due or {actual, due} <= OF_INTERVAL or LENGTH in (actual, due):
+            raise Misfit
+        return a.Beyond(rows, actual, due, deadline == "met")
+
     def _is_about_tenures(self) -> bool:
         answer, pick, fields = self.fields.get("answer"), self.choices["pick"], self.main.profile.fields
         if any(self.fields.get(slot, TIME) not in OF_INTERVAL for slot in ("key", "measure")):
@@ -105,7 +113,7 @@ class _Assembly:
             answer in OF_INTERVAL
             or pick != "none"
             or self.ask in ("times", "duration")
-            or self.ask in _GROUPS
+            or self.ask in GROUPS
             or any(role in self.spare for role in _RECURRING)
             or self.fields.get("state") == END
             or (self.is_anchored and self.choices["relation"] in IN_TIME)
@@ -254,9 +262,10 @@ class _Assembly:
         ask, field, unit = self.ask, self.fields.get("answer", ROW), self.unit
         if ask in ("duration", "vacant") and not self.table.has_spans:
             raise Misfit
-        if ask in _GROUPS:
+        if ask in GROUPS:
             is_most, measure = ask.startswith("most"), self.fields.get("measure")
-            return a.TopGroup(rows, field, measure, is_most, self._count("nth"), self._count("limit"))
+            rank = is_most, self._count("nth"), self._count("limit")
+            return a.TopGroup(rows, field, measure, *rank, unit or "year")
         if anchor and ask in OPERANDS:
             if ask == "gap":
                 return a.Gap(a.ValuesOf(rows, field), a.ValuesOf(anchor, self._anchor_field(field)), unit)
@@ -272,8 +281,8 @@ class _Assembly:
                 return a.Count(rows)
             case "distinct":
                 return a.Count(a.ValuesOf(rows, field))
-            case "sum" | "mean":
-                return (a.Total if ask == "sum" else a.Mean)(rows, field)
+            case "sum" | "mean" | "median":
+                return _STATISTICS[ask](rows, field)
             case "spread":
                 return a.Spread(rows, field, unit)
             case "duration":
@@ -291,7 +300,10 @@ class _Assembly:
                 return a.LongestRun(rows)
             case "vacant":
                 return a.Vacancies(rows)
-            case "between" if self.fields["measure"] != field:
+            case "between" if self.fields["measure"] != field and {field, self.fields["measure"]} != {
+                TIME,
+                START,
+            }:
                 return a.Gap(a.ValuesOf(rows, field), a.ValuesOf(rows, self.fields["measure"]), unit)
             case "elapsed":
                 date = self.spare.pop("moment").date if "moment" in self.spare else None

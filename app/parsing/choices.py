@@ -3,13 +3,14 @@
 # One value of each describes a question. The first is the default.
 CHOICES = {
     "ask": (
-        *("value", "count", "times", "distinct", "sum", "mean", "spread", "duration"),
+        *("value", "count", "times", "distinct", "sum", "mean", "median", "spread", "duration"),
         *("most", "fewest", "most_total", "least_total", "any", "none", "never", "count_never", "both"),
         *("run", "vacant", "elapsed", "between", "gap", "difference", "count_difference", "exceeds"),
     ),
     "pick": ("none", "first", "last", "top", "bottom", "largest", "smallest"),
     "tense": ("ever", "now", "future"),
     "state": ("none", "blank", "filled", "true", "false"),
+    "deadline": ("none", "passed", "missed", "met"),
     "unit": ("none", "year", "month", "week", "day", "hour", "minute"),
     "mutual": ("no", "yes"),
     "convention": ("tenures", "steps", "steps_with_anchor"),
@@ -26,7 +27,7 @@ CHOICES = {
 
 # What a table, or one of its fields, can be chosen for.
 TABLE_SLOTS = ("main", "anchor", "filter")
-FIELD_SLOTS = ("answer", "measure", "key", "state", "when", "beside", "join", "via")
+FIELD_SLOTS = ("answer", "measure", "key", "state", "due", "actual", "when", "beside", "join", "via")
 
 # What a mention can do. Each sort of mention has its own roles, and any may go unused.
 NAME_ROLES = ("is", "not", "check", "anchor", "filter")
@@ -70,7 +71,7 @@ CLAUSE_OF = dict.fromkeys(("anchor", "anchor=", "anchor_in"), "anchor") | dict.f
 FIELD_ROWS: dict[tuple[str, str], str] = {
     **{("answer", ask): "value" for ask in ("value", "distinct", "most", "fewest")},
     **{("answer", ask): "value" for ask in ("most_total", "least_total", "never", "count_never", "both")},
-    **{("answer", ask): "amount" for ask in ("sum", "mean", "difference")},
+    **{("answer", ask): "amount" for ask in ("sum", "mean", "median", "difference")},
     **{("answer", ask): "time" for ask in ("elapsed", "between", "gap")},
     ("answer", "spread"): "order",
     ("answer", "exceeds"): "size",
@@ -80,6 +81,8 @@ FIELD_ROWS: dict[tuple[str, str], str] = {
     **{("key", pick): "amount" for pick in ("largest", "smallest")},
     **{("state", state): "cell" for state in ("blank", "filled")},
     **{("state", state): "flag" for state in ("true", "false")},
+    ("due", "passed"): "further date",
+    **{(slot, deadline): "order" for slot in ("due", "actual") for deadline in ("missed", "met")},
     **{("beside", relation): "any" for relation in ("next", "previous")},  # `@row` stands for none
     ("beside", "same"): "value",
     **{("beside", relation): "order" for relation in ("more", "less")},

@@ -206,6 +206,7 @@ def _suits(field: Field, needs: str) -> bool:
         "value": field.name != ROW,
         "name": is_name,
         "time": is_time,
+        "further date": is_time and field.column is not None,
         "amount": is_number,
         "order": is_time or is_number,
         "size": is_number or field.name == ROW,

@@ -102,22 +102,32 @@ class Choices(nn.Module):
         self.register_buffer("slot_of_row", slots, persistent=False)
         self.attention, self.side = nn.Linear(SIZE, _LINK), nn.Linear(SIZE, _LINK * _SIDES)
         self.row_whole, self.row = nn.Linear(SIZE, SIZE), nn.Linear(SIZE, len(FIELD_ROWS))
-        self.choices = mlp(4 * SIZE, 2 * SIZE, len(choices) + len(OUTCOMES))
+        self.need_word, self.need = nn.Linear(SIZE, 1), nn.Linear(SIZE + 2, 1)
+        self.choices = mlp(5 * SIZE, 2 * SIZE, len(choices) + len(OUTCOMES))
 
-    def forward(self, met: Met, fields_allowed: Tensor) -> tuple[Tensor, Tensor]:
-        """Choices and outcomes (B, 1, C), and fields (B, rows, F)."""
+    def forward(self, met: Met, fields_allowed: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """Choices and outcomes (B, 1, C), fields (B, rows, F), and their needs (B, 2, F)."""
         whole, mean = met.whole, mean_of(met.words, met.is_word)
         attention = among(3 * self.attention(met.words), met.is_word[..., None], 1)
         slots = (met.match[..., :_LINK] + attention[:, None]).logsumexp(2)
         slots = slots + met.sides @ self.side(whole + mean).unflatten(1, (_SIDES, _LINK)) / 2
-        rows = slots[..., self.slot_of_row] + 2 * self.row(gelu(met.fields + self.row_whole(whole)[:, None]))
+        fields = gelu(met.fields + self.row_whole(whole)[:, None])
+        rows = slots[..., self.slot_of_row] + 2 * self.row(fields)
+        said = met.match + (self.need_word(met.words) + (1 - met.is_word[..., None]) * NEVER)[:, None]
+        said = said.amax(2)
+        needs = 3 * self.need(torch.cat([fields, said[..., :1] / 3, said[..., _LINK:] / 3], 2)).transpose(
+            1, 2
+        )
+        needs = needs - 1
+        needed = (needs.sigmoid() * met.is_field[:, None]) @ met.fields / 2
         likely = among(rows[..., :1].transpose(1, 2), met.is_field[:, None]).exp() @ met.fields
         keyed = among(slots[..., 2:3].transpose(1, 2), met.is_field[:, None]).exp() @ met.fields
-        scores = 2 * self.choices(torch.cat([whole, mean, likely[:, 0], keyed[:, 0]], 1))
+        scores = 2 * self.choices(torch.cat([whole, mean, likely[:, 0], keyed[:, 0], needed[:, 0]], 1))
         choices, outcomes = scores.split([len(self.same_choice), len(OUTCOMES)], 1)
         choices = bounded(choices)
         choices = torch.cat([choices - (choices.exp() @ self.same_choice).log(), outcomes / 4], 1)
-        return choices[:, None], among(rows.transpose(1, 2), fields_allowed)
+        needs = logsigmoid(torch.cat([-needs, needs], 1)) * met.is_field[:, None]
+        return choices[:, None], among(rows.transpose(1, 2), fields_allowed), needs
 
 
 class Mentions(nn.Module):
@@ -213,4 +223,5 @@ class Scorer(nn.Module):
         clear = logsigmoid(5 - 3 * blame[..., 0]) * pad(met.is_word, (1, 0), value=1)
         needed = 3 * blame[:, 1:, 1] + 6 * used - 3
         words = logsigmoid(torch.stack([-needed, needed], 1)) * is_mentioned[:, None]
-        return *self.choices(met, fields_allowed), roles, links, words, clear[:, None]
+        choices, fields, needs = self.choices(met, fields_allowed)
+        return choices, fields, roles, links, words, needs, clear[:, None]

@@ -26,6 +26,7 @@ class TableScores(NamedTuple):
     roles: Floats  # (mentions, ROLES)
     links: Floats  # (options * clauses, fields)
     words: Floats  # (2, words): that each is in no mention that is used, and that it is in one
+    needs: Floats  # (2, fields): that each serves no part of the program, and that it serves one
     clear: Floats  # (1, 1 + words): that the whole question, and each word, can be read
 
 
@@ -59,11 +60,17 @@ def padded(inputs: Sequence[Inputs]) -> Inputs:
 
 
 def unpadded(outputs: Iterable[Floats], inputs: Sequence[Inputs]) -> list[TableScores]:
-    choices, fields, roles, links, words, clear = outputs
+    choices, fields, roles, links, words, needs, clear = outputs
     sizes = (each["field_word"].shape[:2] for each in inputs)
     return [
         TableScores(
-            choices[n], fields[n, :, :f], roles[n], links[n, :, :f], words[n, :, :w], clear[n, :, : 1 + w]
+            choices[n],
+            fields[n, :, :f],
+            roles[n],
+            links[n, :, :f],
+            words[n, :, :w],
+            needs[n, :, :f],
+            clear[n, :, : 1 + w],
         )
         for n, (f, w) in enumerate(sizes)
     ]

@@ -9,7 +9,17 @@ from typing import NamedTuple
 from app.parsing.choices import CHOICES, CLAUSE_OF, FIELD_ROWS, FIELDLESS, ROLES
 from app.parsing.scene import Scene
 from app.parsing.scores import CHOICE_PLACES, CLAUSE_PLACES, FIELD_ROW_PLACES, Scores, link_row
-from app.parsing.sketch import IN_TIME, OPERANDS, Choice, FieldChoice, Part, Sketch, Use, takes_unit
+from app.parsing.sketch import (
+    IN_TIME,
+    OPERANDS,
+    Choice,
+    FieldChoice,
+    Part,
+    Sketch,
+    Use,
+    takes_unit,
+    used_fields,
+)
 
 IMPOSSIBLE = -1e3
 # What the parts so far call for, as bits. Above these, a bit for each word that they have used.
@@ -68,6 +78,7 @@ class _Search:
         beam = self._grown(beam, lambda s: s[3][1] if s[3][1] >= 0 else None, self._joins)
         beam = self._grown(beam, _always, lambda _: _marked(self._choice("tense"), {"future": _WHEN}))
         beam = self._grown(beam, _always, lambda _: self._with_field("state", "state"))
+        beam = self._grown(beam, _always, lambda _: self._deadlines())
         beam = self._grown(beam, lambda s: s[2] & _WHEN or None, lambda _: self._field("when"))
         if self.profile.table.relation_id is not None:
             beam = self._grown(beam, _always, lambda _: self._choice("mutual"))
@@ -77,7 +88,8 @@ class _Search:
         beam = self._grown(beam, lambda s: s[2] & _VERSUS, self._heads)
         picks = {"first": _ORDERED, "last": _ORDERED}
         beam = self._grown(beam, _always, lambda _: _marked(self._with_field("pick", "key"), picks))
-        return self._grown(beam, lambda s: s[2] & _ORDERED or None, lambda _: self._choice("convention"))
+        beam = self._grown(beam, lambda s: s[2] & _ORDERED or None, lambda _: self._choice("convention"))
+        return self._with_needs(beam)
 
     def _grown(
         self, beam: list[State], case_of: Callable[[State], int | None], ways_for: Callable[[int], list[Way]]
@@ -147,6 +159,22 @@ class _Search:
             ]
         )
 
+    def _with_needs(self, beam: list[State]) -> list[State]:
+        """A field that the question speaks of must serve some part, whichever that is."""
+        spare, needed = self.own.needs.tolist()
+        none = sum(spare)
+        return self._kept(
+            [
+                (
+                    score + none + sum([needed[f] - spare[f] for f in used_fields(parts, self.table)]),
+                    parts,
+                    bits,
+                    tables,
+                )
+                for score, parts, bits, tables in beam
+            ]
+        )
+
     def _uses(self, mention: int, roles: list[float]) -> Iterator[Way]:
         """In place of bits, each has the place of its clause."""
         options = [at for at, option in enumerate(self.scene.options) if option.mention == mention]
@@ -199,6 +227,12 @@ class _Search:
         ways = self._choice(name, values)
         return self._best(
             [both for way in ways for both in self._product([way], self._field(slot, _value(way)))]
+        )
+
+    def _deadlines(self) -> list[Way]:
+        ways = self._with_field("deadline", "due")
+        return self._best(
+            [w for way in ways for w in self._product([way], self._field("actual", _value(way)))]
         )
 
     def _heads(self, is_versus: int) -> list[Way]:

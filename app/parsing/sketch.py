@@ -8,6 +8,7 @@ from app.tables.table import Type
 
 IN_TIME = frozenset(CHOICES["relation"][:10])
 OPERANDS = frozenset({"gap", "difference", "count_difference", "exceeds"})  # the asks whose anchor is one
+GROUPS = frozenset({"most", "fewest", "most_total", "least_total"})
 _TIMED = frozenset({"duration", "elapsed", "between", "gap"})
 
 
@@ -66,7 +67,20 @@ class Sketch:
         return next((use.table for use in self.uses if use.clause == clause), None)
 
 
+def used_fields(parts: tuple[Part, ...], table: int) -> set[int]:
+    """Of the table that is asked about."""
+    return {
+        part.field
+        for part in parts
+        if (
+            part.table == table
+            if isinstance(part, Use)
+            else isinstance(part, FieldChoice) and part.slot != "via"
+        )
+    }
+
+
 def takes_unit(ask: str, answer: Part | None, profile: Profile) -> bool:
-    if ask in ("value", "spread") and isinstance(answer, FieldChoice):
+    if (ask in ("value", "spread") or ask in GROUPS) and isinstance(answer, FieldChoice):
         return profile.fields[answer.field].type is Type.TIME
     return ask in _TIMED

@@ -59,6 +59,16 @@ class Naive:
     def threshold(self, rows, field, comparison, amount):
         return [row for row, number in self._numbers(rows, field) if COMPARE[comparison](number, amount)]
 
+    def beyond(self, rows, field, limit, negated):
+        def value(row, name):
+            own = {None: self.today, "@row": row["n"] + 1, "@start": row["start"], "@end": row["end"]}
+            return own[name] if name in own else row[name]
+
+        pairs = [(row, value(row, field), value(row, limit)) for row in rows]
+        return [
+            row for row, *both in pairs if not {None, GOES_ON} & {*both} and (both[0] > both[1]) != negated
+        ]
+
     def filled(self, rows, field, negated):
         return [
             r
@@ -253,7 +263,7 @@ class Naive:
         left, right = self(left), self(right)
         return {"union": left | right, "intersection": left & right, "difference": left - right}[how]
 
-    def top_group(self, rows, field, measure, descending, nth, limit):
+    def top_group(self, rows, field, measure, descending, nth, limit, unit):
         rows, totals = self._begun(rows) if measure in (None, "@length") else rows, Counter()
         for row, number in (
             self._numbers(rows, measure, so_far=True) if measure else ((row, 1) for row in rows)

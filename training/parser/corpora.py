@@ -18,7 +18,7 @@ from training.questions import LabelledQuestion, read_questions
 
 _AS_OF = Period.of(2026).last  # later than any row
 # TimeQA marks one answer of several, which "the last" would often give by luck.
-_PLAIN = {"ask": "value", "pick": "none", "tense": "ever", "state": "none"}
+_PLAIN = {"ask": "value", "pick": "none", "tense": "ever", "state": "none", "deadline": "none"}
 
 
 def share_of(name: str, shares: int) -> int:

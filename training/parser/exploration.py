@@ -24,6 +24,7 @@ from training.parser.examples import Example
 _BATCH, _TABLES, _TABLE_REACH = 32, 8, 14.0
 _REACH, _NARROW = 9.0, 48
 _ENOUGH = 2.0  # behind the first exact program, in flattened nats, the rest are not run
+_GENTLER = np.float32(4)  # for the scores that only repeat what the parts say
 _BARRED = 10 * IMPOSSIBLE
 _CONVENTIONS = [CHOICE_PLACES["convention", value] for value in CHOICES["convention"][1:]]
 _CONVENTIONS += [CHOICE_PLACES["occasion", "span"], CHOICE_PLACES["mutual", "yes"]]
@@ -81,7 +82,7 @@ def _flattened(scores: Floats) -> Floats:
 
 def _guided(own: TableScores, table: int, scene: Scene, known: Known) -> TableScores:
     """Without the asks and the fields that cannot give such answers."""
-    choices, fields, roles, links, words, clear = map(_flattened, own)
+    choices, fields, roles, links, words, needs, clear = map(_flattened, own)
     for ask in CHOICES["ask"] if known.each else ():
         if ask in _GIVE_CELLS:
             continue
@@ -100,7 +101,13 @@ def _guided(own: TableScores, table: int, scene: Scene, known: Known) -> TableSc
             fields[FIELD_ROW_PLACES[slot, ask], np.logical_not(holds)] = _BARRED
     is_hopeless = bool(known.each) and not (any(holds) or known.amounts or known.forms & {"yes", "no"})
     return TableScores(
-        choices, fields, roles, links, words / np.float32(4), np.full_like(clear, _BARRED * is_hopeless)
+        choices,
+        fields,
+        roles,
+        links,
+        words / _GENTLER,
+        needs / _GENTLER,
+        np.full_like(clear, _BARRED * is_hopeless),
     )
 
 

@@ -9,6 +9,7 @@ from training.lessons import Label, Said
 
 _USUAL_FIELDS = {"when": "@time", "beside": "@row", "key": "@time"}
 _SERVED_BY = {"answer": "ask", "measure": "ask", "key": "pick", "state": "state", "beside": "relation"}
+_SERVED_BY |= {"due": "deadline", "actual": "deadline"}
 
 
 class Unlinked(Exception):
@@ -29,8 +30,8 @@ def sketch_of(label: Label, scene: Scene) -> Sketch:
         raise Unlinked("two mentions are one")
     others = {use.clause: use.table for use in uses}
     names, slots = (
-        ["ask", "pick", "tense", "state"],
-        {"answer": table, "measure": table, "key": table, "state": table},
+        ["ask", "pick", "tense", "state", "deadline"],
+        dict.fromkeys(("answer", "measure", "key", "state", "due", "actual"), table),
     )
     in_time = "anchor" in others and choices["relation"] in IN_TIME
     if "anchor" in others:

@@ -24,7 +24,7 @@ from app.parsing.scores import (
     unpadded,
 )
 from app.parsing.search import Effort
-from app.parsing.sketch import Choice, FieldChoice, Sketch
+from app.parsing.sketch import Choice, FieldChoice, Sketch, used_fields
 from app.parsing.terms import GAIN, NO_READING
 from app.parsing.torch_runtime import TorchRuntime
 from training.parser.examples import Example, Program
@@ -34,7 +34,7 @@ _TABLES, _MOST_TABLES = 2, 5
 _DOUBT = log(0.03)  # a program may give a known answer by luck, so "no reading" is a little right too
 _UNSOLVED_WEIGHT, _OTHER_TABLE_WEIGHT, _BLAME_WEIGHT = 0.3, 0.2, 0.3
 _NEVER = -1e4
-_CHOICES, _FIELDS, _ROLES, _LINKS, _WORDS, _READABLE, _TABLE, _TERMS = range(8)
+_CHOICES, _FIELDS, _ROLES, _LINKS, _WORDS, _NEEDS, _READABLE, _TABLE, _TERMS = range(9)
 
 
 class _Flat:
@@ -158,6 +158,9 @@ def _places(sketch: Sketch, scene: Scene, number: int, items: dict[int, int], fl
     used = {word for mention in roles for word in range(*scene.mentions[mention].span)}
     first = flat.place(_WORDS, item, 0, 0), flat.place(_WORDS, item, 1, 0)
     yield from [first[word in used] + word for word in range(len(scene.question.words))]
+    used = used_fields(sketch.parts, sketch.table)
+    first = flat.place(_NEEDS, item, 0, 0), flat.place(_NEEDS, item, 1, 0)
+    yield from [first[f in used] + f for f in range(len(scene.catalogue.profiles[sketch.table].fields))]
     for mention in range(len(scene.mentions)):
         yield flat.place(_ROLES, item, mention, ROLE_PLACES[roles.get(mention, "unused")])
     for part in sketch.parts:

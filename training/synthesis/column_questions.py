@@ -8,6 +8,7 @@ from functools import cache
 from app.parsing.fields import header_words
 from training.synthesis.domains import TablePlan
 from training.synthesis.drafts import Unsuited, chosen
+from training.synthesis.grids import some_header
 from training.synthesis.lines import Fault, Line, read_line
 from training.synthesis.verbs import WORDINGS, lines_of, plural
 
@@ -34,7 +35,7 @@ def column_line(table: str, plan: TablePlan, headers: dict[str, str], rng: rando
         options = plan.columns[key].headers if key in plan.columns else getattr(plan, key[1:])
         if not options:
             raise Unsuited
-        written = headers[key] if key in headers and rng.random() > _SYNONYM else rng.choice(options)
+        written = headers[key] if key in headers and rng.random() > _SYNONYM else some_header(options, rng)
         words = " ".join(header_words(re.sub(r"\(.*\)", "", written)))
         words = plural(words) if header[2] and not words.endswith("s") else words
         return words if key in headers or key[0] == "@" else f"\0{words}\1"

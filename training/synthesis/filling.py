@@ -165,6 +165,8 @@ class Filler:
 
     def _name(self, clause: Clause, side: str, name: str, role: str = "") -> None:
         pool, ledger = self.world.pools.get(name, ""), clause.ledger
+        if side not in ledger.columns:
+            raise Unsuited  # its relation was never written
         if self.rng.random() < _ARTICLES.get(pool, 0) and not name.lower().startswith("the "):
             self._say("the ")
         noun = self.rng.choice(clause.words.things) if side == "target" and pool != "person" else ""

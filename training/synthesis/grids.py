@@ -27,6 +27,11 @@ def header_style(rng: random.Random) -> Callable[[str], str]:
     return rng.choice(_STYLES)
 
 
+def some_header(headers: list[str], rng: random.Random) -> str:
+    """The first are the plainest, as most real ones are."""
+    return rng.choices(headers, [1 / (2 + place) for place in range(len(headers))])[0]
+
+
 def grid_of(sheet: Sheet, dropped: set[str], rng: random.Random) -> tuple[list[list[str]], dict[str, str]]:
     """The cells, with the header first, and each column's header by its key."""
     plan, style = sheet.plan, header_style(rng)
@@ -38,7 +43,9 @@ def grid_of(sheet: Sheet, dropped: set[str], rng: random.Random) -> tuple[list[l
     for key in keys:
         options = [style(header) for header in plan.columns[key].headers]
         taken = {header.lower() for header in headers.values()}
-        headers[key] = rng.choice([header for header in options if header.lower() not in taken] or [key])
+        headers[key] = some_header(
+            [header for header in options if header.lower() not in taken] or [key], rng
+        )
     writers = {key: _cell(plan.columns[key], form, rng) for key in keys}
     columns = [
         [headers[key], *("" if row[key] is None else writers[key](row[key]) for row in sheet.rows)]

@@ -16,13 +16,15 @@ FILTER_ROLES = ("filter", "filter_in")
 OPERAND_ASKS = ("gap", "difference", "count_difference", "exceeds")
 _FIELDLESS_ASKS = ("count", "times", "duration", "any", "none", "run", "vacant", "count_difference")
 _ROLES = {"name": NAME_ROLES, "number": NUMBER_ROLES, "time": DATE_ROLES}
-_FIELD_OF = {"ask": "answer", "pick": "key", "state": "state"}
+_FIELD_OF = {"ask": "answer", "pick": "key", "state": "state", "deadline": "due"}
 _TIMES, _NUMBERS = ("time",), ("number",)
 _NEEDS = {
-    **dict.fromkeys(["ask=sum", "ask=mean", "pick=largest", "pick=smallest"], _NUMBERS),
-    **dict.fromkeys(["ask=elapsed", "ask=between", "ask=gap", "pick=first", "pick=last"], _TIMES),
+    **dict.fromkeys(["ask=sum", "ask=mean", "ask=median", "pick=largest", "pick=smallest"], _NUMBERS),
+    **dict.fromkeys(
+        ["ask=elapsed", "ask=between", "ask=gap", "pick=first", "pick=last", "deadline=passed"], _TIMES
+    ),
     **dict.fromkeys(["state=true", "state=false"], ("flag",)),
-    **dict.fromkeys(["ask=spread", "ask=difference"], _NUMBERS + _TIMES),
+    **dict.fromkeys(["ask=spread", "ask=difference", "deadline=missed", "deadline=met"], _NUMBERS + _TIMES),
 }
 
 
@@ -144,6 +146,12 @@ def _check_fit(choices: dict[str, str], fields: dict[str, tuple[str, str]], role
         ),
         f"`relation={relation}` needs `beside=`": relation in ("same", "more", "less")
         and "beside" not in fields,
+        "`deadline=missed` and `deadline=met` go with `actual=`": (
+            (choices.get("deadline") in ("missed", "met")) != ("actual" in fields)
+        ),
+        "`deadline=passed` needs a further date": (
+            choices.get("deadline") == "passed" and fields["due"][1].startswith("@")
+        ),
         "`from` and `to` come as a pair": ("from" in roles) != ("to" in roles),
     }
     if fault := next((fault for fault, found in faults.items() if found), None):
