@@ -4,8 +4,12 @@ import ctypes.util
 import logging
 import os
 from importlib.metadata import version
+from typing import TYPE_CHECKING
 
 from app.errors import InputError
+
+if TYPE_CHECKING:
+    import torch
 
 logger = logging.getLogger(__name__)
 
@@ -38,3 +42,14 @@ def choose_device(wanted: str) -> str:
 def _may_have_a_gpu() -> bool:
     """Asking torch would cost seconds and hundreds of megabytes."""
     return not version("torch").endswith("+cpu") and bool(ctypes.util.find_library("cuda"))
+
+
+def fast_matmul(device_type: str, wanted: bool = True) -> "torch.autocast":
+    """bf16 where the hardware has it; emulated, it is far slower than fp32."""
+    import torch
+
+    if device_type == "cuda":
+        native = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        native = device_type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+    return torch.autocast(device_type, torch.bfloat16, enabled=wanted and native)

@@ -12,29 +12,29 @@ from app.tables.time import FOREVER
 
 @dataclass(frozen=True)
 class Beyond(Step):
-    """The rows whose field is larger, or wholly later, than their `limit`, or with `negated` is not.
+    """The rows whose field is larger, or wholly later, than their `bound`, or with `negated` is not.
 
     A `field` of None is the present. A row that lacks either value is left out.
     """
 
     field: str | None
-    limit: str
+    bound: str
     negated: bool = False
     work = 2
 
     def run(self, run: Run) -> Selection:
         selection = run.rows(self.rows)
         if self.field is not None and not selection.is_time(self.field):
-            selection, limits = numbers_of(numbers_of(selection, self.field)[0], self.limit)
-            return selection.take(where((numbers_of(selection, self.field)[1] > limits) != self.negated))
-        limits = selection.dates(self.limit)[3]
+            selection, bounds = numbers_of(numbers_of(selection, self.field)[0], self.bound)
+            return selection.take(where((numbers_of(selection, self.field)[1] > bounds) != self.negated))
+        bounds = selection.dates(self.bound)[3]
         dates = run.now.first if self.field is None else selection.dates(self.field)[0]
-        is_known = (abs(dates) < FOREVER) & (limits < FOREVER)
-        return selection.take(where(is_known & ((dates > limits) != self.negated)))
+        is_known = (abs(dates) < FOREVER) & (bounds < FOREVER)
+        return selection.take(where(is_known & ((dates > bounds) != self.negated)))
 
     def clause(self, run: Run) -> Clause:
         clause = self.rows.clause(run)
         if self.field is None:
-            return clause.having(self.limit, "not yet passed" if self.negated else "already passed")
+            return clause.having(self.bound, "not yet passed" if self.negated else "already passed")
         link = "later than" if run.rows(self.rows).is_time(self.field) else "over"
-        return clause.having(self.field, f"{'not ' * self.negated}{link} {clause.field(self.limit)}")
+        return clause.having(self.field, f"{'not ' * self.negated}{link} {clause.field(self.bound)}")

@@ -2,9 +2,10 @@
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import gelu
+from torch.nn.functional import gelu, normalize, pad
 from transformers import AutoModel
 
+from app.device import fast_matmul
 from app.embeddings.pretrained import pretrained
 from app.language.lexicon import WIDTH
 from app.parsing import scene
@@ -30,8 +31,9 @@ class Encoder(nn.Module):
         self.drop = nn.Dropout(0.1)
         self.word, self.whole = nn.Linear(width, SIZE), nn.Linear(2 * width, SIZE)
         self.attention = nn.Linear(width, slots)
-        self.wanted = nn.Linear(width, WIDTH)
-        self.pair_traits, self.pair_word = nn.Linear(scene.WORD_TABLE, _RANK), nn.Linear(SIZE, _RANK)
+        self.sense = nn.Linear(width, WIDTH, bias=False)
+        nn.init.normal_(self.sense.weight, std=0.002)
+        self.pair_traits, self.pair_word = nn.Linear(scene.WORD_TABLE + 1, _RANK), nn.Linear(SIZE, _RANK)
         self.table = mlp(2 * _RANK + scene.QUESTION_TABLE + TABLE_TRAITS, 32, 32)
         self.table_weights = nn.Linear(SIZE, 32 * slots)
         self.pair_score = nn.Linear(_RANK, slots)
@@ -45,24 +47,32 @@ class Encoder(nn.Module):
         table_traits: Tensor,
         name_vectors: Tensor,
     ) -> tuple[Tensor, Tensor]:
-        """States (B, 1 + W, SIZE), the whole question's first; and tables' scores (B, slots, T)."""
+        """States (B, 1 + W, SIZE + WIDTH), the whole question's first; and tables' scores (B, slots, T).
+
+        A word's state ends in its **sense**: its vector of the lexicon, moved to the header that it means.
+        """
         is_piece, is_word = (ids > 0).float(), (firsts > 0).float()
         pieces = self.bert.embeddings(input_ids=ids, token_type_ids=torch.zeros_like(ids))
         mask = ((1 - is_piece) * NEVER)[:, None, None]
-        pieces = self.bert.encoder(pieces + self.traits(piece_traits), attention_mask=mask).last_hidden_state
-        pieces = self.drop(pieces)
+        with fast_matmul(ids.device.type, self.training):
+            encoded = self.bert.encoder(pieces + self.traits(piece_traits), attention_mask=mask)
+        pieces = self.drop(encoded.last_hidden_state.float())
         whole = self.whole(torch.cat([pieces[:, 0], mean_of(pieces, is_piece)], 1))
         wide = pieces.gather(1, firsts[..., None].expand(-1, -1, pieces.shape[2]))
-        words = self.word(wide)
+        plain = piece_traits[..., -WIDTH:].gather(1, firsts[..., None].expand(-1, -1, WIDTH))
+        words, senses = self.word(wide), normalize(plain + self.sense(wide) / 4, dim=2)
 
         attention = among(3 * self.attention(wide).transpose(1, 2), is_word[:, None]).exp()
-        meaning = self.wanted(attention @ wide) @ name_vectors.transpose(1, 2)
-        pairs = gelu(self.pair_traits(4 * word_table) + self.pair_word(words)[:, None])
+        sensed = name_vectors @ senses.transpose(1, 2)
+        meaning = attention @ sensed.transpose(1, 2)
+        pairs = self.pair_traits(4 * torch.cat([word_table, sensed[..., None]], 3))
+        pairs = gelu(pairs + self.pair_word(words)[:, None])
         pairs = pairs * is_word[:, None, :, None]
         attended = (self.pair_score(pairs) * attention.transpose(1, 2)[:, None]).sum(2).transpose(1, 2)
         tables = self.table(torch.cat([pairs.amax(2), pairs.sum(2) / 4, 3 * table_traits], 2))
         fitting = self.table_weights(whole).reshape(-1, len(TABLE_SLOTS), 32) @ tables.transpose(1, 2)
         is_table = table_traits.abs().amax(2).sign()[:, None]
         recall = 4 * table_traits[:, None, :, 0]
-        scores = among(3 * meaning + 3 * attended + fitting + recall, is_table)
-        return torch.cat([whole[:, None], words], 1), scores
+        scores = among(10 * meaning + 3 * attended + fitting + recall, is_table)
+        states = torch.cat([whole[:, None], words], 1)
+        return torch.cat([states, pad(senses, (0, 0, 1, 0))], 2), scores

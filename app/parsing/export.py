@@ -30,7 +30,7 @@ _SHAPES: dict[str, tuple[int | str, ...]] = {
     "word_table": ("T", "W", s.WORD_TABLE),
     "table_traits": ("T", s.QUESTION_TABLE + TABLE_TRAITS),
     "name_vectors": ("T", WIDTH),
-    "states": ("V", SIZE),
+    "states": ("V", SIZE + WIDTH),
     "offsets": ("S", "W"),
     "mention_traits": ("S", s.MENTION_TRAITS),
     "roles_allowed": ("S", len(ROLES)),

@@ -15,6 +15,7 @@ from app.parsing.terms import OUTCOMES
 
 _LINK = len(FIELD_SLOTS)  # after the slots, the match that ties a mention to a field
 _SIDES = 16
+_PAIR = scene.WORD_FIELD + 2  # and the cosines of the word's sense with the header and with the values
 
 
 class Met(NamedTuple):
@@ -35,12 +36,12 @@ class Meeting(nn.Module):
         # A header that is now and then hidden makes the network go by a column's shape too.
         self.drop, self.hide = nn.Dropout(0.2), nn.Dropout1d(0.1)
         self.field_meaning = nn.Linear(2 * WIDTH, SIZE)
-        self.field_traits = mlp(FIELD_TRAITS + scene.WORD_FIELD + TABLE_TRAITS, SIZE, SIZE)
-        self.pair_traits, self.pair_word = nn.Linear(scene.WORD_FIELD, 32), nn.Linear(SIZE, 32)
+        self.field_traits = mlp(FIELD_TRAITS + _PAIR + TABLE_TRAITS, SIZE, SIZE)
+        self.pair_traits, self.pair_word = nn.Linear(_PAIR, 32), nn.Linear(SIZE, 32)
         self.pair_field, self.pair_match = nn.Linear(FIELD_TRAITS, 32), nn.Linear(32, _LINK + 1 + 2 * HEADS)
         self.word_key, self.field_key = nn.Linear(SIZE + WIDTH, 64), nn.Linear(SIZE + WIDTH, 64)
         self.key_match = nn.Parameter(torch.randn(_LINK + 1 + 2 * HEADS, 64) / 4 + 1)
-        self.word_seen = nn.Linear(SIZE + 64 + scene.WORD_FIELD + scene.WORD_TRAITS + 32, SIZE)
+        self.word_seen = nn.Linear(SIZE + 64 + _PAIR + scene.WORD_TRAITS + 32, SIZE)
         self.table_seen = nn.Linear(TABLE_TRAITS, SIZE)
         self.layers = nn.ModuleList([Context(), Context()])
         self.grammar = mlp(GRAMMAR_TRAITS + 3 * WIDTH, 64, _SIDES)
@@ -57,7 +58,10 @@ class Meeting(nn.Module):
         own_traits: Tensor,
         grammar: Tensor,
     ) -> Met:
-        whole, words, is_field = states[:, 0], states[:, 1:], field_traits.abs().amax(2).sign()
+        whole, words, is_field = states[:, 0, :SIZE], states[:, 1:, :SIZE], field_traits.abs().amax(2).sign()
+        senses = states[:, 1:, SIZE:] * is_word[..., None]
+        sensed = senses[:, None] @ field_vectors.transpose(2, 3)
+        field_word = torch.cat([field_word, 1.5 * sensed], 3)
         own = own_traits[:, None].expand(-1, field_traits.shape[1], -1)
         meanings = self.hide(self.drop(6 * field_vectors.flatten(2)))
         fields = self.field_meaning(meanings)
@@ -68,7 +72,7 @@ class Meeting(nn.Module):
         field_keys = self.field_key(torch.cat([fields, meanings[..., :WIDTH]], 2))
         word_keys = self.word_key(torch.cat([words, self.drop(6 * word_vectors)], 2))
         keys = (field_keys[:, :, None] * word_keys[:, None]) @ self.key_match.T
-        match = 3 * self.pair_match(pairs) + keys / 4 + 1.5 * field_word[..., :2].sum(3, keepdim=True)
+        match = 3 * self.pair_match(pairs) + keys / 4 + 1.5 * field_word[..., 1:2] + 4 * sensed[..., :1]
         match, to_fields, to_words = match.split([_LINK + 1, HEADS, HEADS], 3)
         seen = among(match[..., 0] + match[..., _LINK], is_field[..., None], 1).exp()
         met = [seen.transpose(1, 2) @ fields, 2 * word_keys * (seen.transpose(1, 2) @ field_keys)]
@@ -113,12 +117,10 @@ class Choices(nn.Module):
         slots = slots + met.sides @ self.side(whole + mean).unflatten(1, (_SIDES, _LINK)) / 2
         fields = gelu(met.fields + self.row_whole(whole)[:, None])
         rows = slots[..., self.slot_of_row] + 2 * self.row(fields)
-        said = met.match + (self.need_word(met.words) + (1 - met.is_word[..., None]) * NEVER)[:, None]
-        said = said.amax(2)
-        needs = 3 * self.need(torch.cat([fields, said[..., :1] / 3, said[..., _LINK:] / 3], 2)).transpose(
-            1, 2
-        )
-        needs = needs - 1
+        weights = self.need_word(met.words) + (1 - met.is_word[..., None]) * NEVER
+        said = (met.match + weights[:, None]).amax(2) / 3
+        needs = self.need(torch.cat([fields, said[..., :1], said[..., _LINK:]], 2))
+        needs = 3 * needs.transpose(1, 2) - 1
         needed = (needs.sigmoid() * met.is_field[:, None]) @ met.fields / 2
         likely = among(rows[..., :1].transpose(1, 2), met.is_field[:, None]).exp() @ met.fields
         keyed = among(slots[..., 2:3].transpose(1, 2), met.is_field[:, None]).exp() @ met.fields

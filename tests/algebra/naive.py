@@ -59,12 +59,12 @@ class Naive:
     def threshold(self, rows, field, comparison, amount):
         return [row for row, number in self._numbers(rows, field) if COMPARE[comparison](number, amount)]
 
-    def beyond(self, rows, field, limit, negated):
+    def beyond(self, rows, field, bound, negated):
         def value(row, name):
             own = {None: self.today, "@row": row["n"] + 1, "@start": row["start"], "@end": row["end"]}
             return own[name] if name in own else row[name]
 
-        pairs = [(row, value(row, field), value(row, limit)) for row in rows]
+        pairs = [(row, value(row, field), value(row, bound)) for row in rows]
         return [
             row for row, *both in pairs if not {None, GOES_ON} & {*both} and (both[0] > both[1]) != negated
         ]

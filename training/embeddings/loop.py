@@ -15,6 +15,7 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file, save_file
 from torch import Tensor
 
+from app.device import fast_matmul
 from app.tables.table import Longs
 
 SAVE_EVERY_SECONDS = 30.0
@@ -56,13 +57,7 @@ class Loop:
         return list(own if self.accelerator.num_processes == 1 else self.accelerator.reduce(own, "sum"))
 
     def fast_matmul(self) -> torch.autocast:
-        """bf16 where the hardware has it; emulated, it is far slower than fp32."""
-        device = self.accelerator.device.type
-        if device == "cuda":
-            native = torch.cuda.is_bf16_supported(including_emulation=False)
-        else:
-            native = device == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
-        return torch.autocast(device, torch.bfloat16, enabled=native)
+        return fast_matmul(self.accelerator.device.type)
 
     def _batches(self, examples: int, batch_size: int, numbers: range) -> Iterator[tuple[int, Longs]]:
         per_epoch = -(-examples // batch_size)

@@ -7,6 +7,7 @@ import torch
 from tqdm import trange
 from transformers import AutoModel, AutoTokenizer
 
+from app.device import fast_matmul
 from app.embeddings.pretrained import pretrained
 from app.language.lexicon import WIDTH, Lexicon
 from app.language.words import words as words_of
@@ -25,7 +26,9 @@ def distil_lexicon(encoder: str) -> Lexicon:
     batches = []
     for start in trange(0, len(words), _BATCH, desc="lexicon", mininterval=30):
         tokens = tokenizer(words[start : start + _BATCH], padding=True, return_tensors="pt")
-        batches.append((teacher(**tokens).last_hidden_state * tokens["attention_mask"][..., None]).sum(1))
+        with fast_matmul("cpu"):
+            states = teacher(**tokens).last_hidden_state
+        batches.append((states.float() * tokens["attention_mask"][..., None]).sum(1))
     vectors = torch.nn.functional.normalize(torch.cat(batches), dim=1)
     vectors -= vectors.mean(0)  # or any two words would seem alike
     vectors = vectors @ torch.linalg.svd(vectors, full_matrices=False).Vh[:WIDTH].T

@@ -28,6 +28,7 @@ from app.parsing.sketch import Choice, FieldChoice, Sketch, used_fields
 from app.parsing.terms import GAIN, NO_READING
 from app.parsing.torch_runtime import TorchRuntime
 from training.parser.examples import Example, Program
+from training.parser.senses import sense_loss
 
 _EFFORT = Effort(width=20, reach=7.0)
 _TABLES, _MOST_TABLES = 2, 5
@@ -113,9 +114,8 @@ def batch_loss(examples: Sequence[Example], runtime: TorchRuntime, with_rivals: 
         unread = unread + GAIN * network.terms[NO_READING]
         right = torch.logaddexp(as_wholes.where(is_right, _NEVER).logsumexp(1), unread + doubt)
         losses = losses / 2 + torch.logaddexp(as_wholes.logsumexp(1), unread) - right
-    return ((weight * losses).sum() + _hints(examples, pairs, clear[:, 0], unreadable, chances)) / len(
-        examples
-    )
+    hints = _hints(examples, pairs, clear[:, 0], unreadable, chances) + sense_loss(examples, states)
+    return ((weight * losses).sum() + hints) / len(examples)
 
 
 def _tables_for(example: Example, scores: Floats) -> list[int]:

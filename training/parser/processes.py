@@ -21,6 +21,8 @@ def run_in_processes(job: Job, device: str, most: int) -> None:
     if count == 1:
         return job(0, 1)
     os.environ |= dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "POLARS_MAX_THREADS"), "1")
+    # Or malloc gives each step's tensors back to the kernel, and a sixth of the time goes in page faults.
+    os.environ |= dict.fromkeys(("MALLOC_MMAP_THRESHOLD_", "MALLOC_TRIM_THRESHOLD_"), str(2**30))
     os.environ.setdefault("GLOO_SOCKET_IFNAME", "lo")
     with tempfile.TemporaryDirectory() as scratch:
         torch.multiprocessing.spawn(_join, (count, (Path(scratch) / "meeting").as_uri(), job), count)

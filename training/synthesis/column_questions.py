@@ -12,7 +12,7 @@ from training.synthesis.grids import some_header
 from training.synthesis.lines import Fault, Line, read_line
 from training.synthesis.verbs import WORDINGS, lines_of, plural
 
-_VARIABLE = re.compile(r"(?<=[{\[:=])[SABKNDF](?=s?\]|[:} ]|$)")
+_VARIABLE = re.compile(r"(?<=[{\[:=])[SABKNMDF](?=s?\]|[:} ]|$)")
 _HEADER = re.compile(r"\[([A-Z]|@start|@end)(s?)\]")
 _SYNONYM, _ABSENT = 0.3, 0.3
 
@@ -25,7 +25,7 @@ def _templates() -> list[str]:
 def column_line(table: str, plan: TablePlan, headers: dict[str, str], rng: random.Random) -> Line:
     """`headers` lacks the columns that were dropped. A question about one of those has no reading."""
     template = chosen(rng.choice(_templates()), rng)
-    keys = _cast(sorted(set(_VARIABLE.findall(template)), key="SKABNDF".index), plan, headers, rng)
+    keys = _cast(sorted(set(_VARIABLE.findall(template)), key="SKABNMDF".index), plan, headers, rng)
     text, _, label = template.rpartition("=>")
     if "tense=now" in label and not plan.has_spans:
         raise Unsuited
@@ -54,7 +54,7 @@ def column_line(table: str, plan: TablePlan, headers: dict[str, str], rng: rando
 def _cast(
     variables: list[str], plan: TablePlan, headers: dict[str, str], rng: random.Random
 ) -> dict[str, str]:
-    kinds = {"N": "number", "D": "time", "F": "flag"}
+    kinds = {"N": "number", "M": "number", "D": "time", "F": "flag"}
     keys, may_be_absent = {"S": plan.subject}, rng.random() < _ABSENT
     for variable in variables:
         options = [

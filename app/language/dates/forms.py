@@ -44,6 +44,8 @@ NOT_COUNTED = rf"(?! (?:{UNIT}|time|term|different|separate|or (?:more|less|fewe
 
 DAY = r"\d\d?(?:st|nd|rd|th)?"
 _ANY_DAY = rf"(?P<day>{DAY}|{ORDINAL})"
+_NTH_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)"
+_ENDS_THE_DAY = r"(?= *(?:$|[?.,!]|(?:at|in the|and|for|with|please)\b))"  # not "on the 3rd floor"
 _MONTH = rf"{MONTH}\.?"
 _NAMED_MONTH = rf"(?P<month>{MONTH})"
 _ERA_YEAR = rf"(?:a\.?d\.? ?\d{{1,4}}|\d{{1,4}} ?{ERA})"
@@ -172,6 +174,7 @@ FORMS = [
     Form(rf"{SHIFT} {DAY_NAME}", relative.weekday, _NOT_OWNED, _NOT_PART),
     *YEARLESS,
     BARE_MONTH,
+    Form(rf"{DAY_NAME},? (?:the )?{_NTH_DAY}", relative.day_of_month, after=_ENDS_THE_DAY),
     Form(rf"(?P<shift>)(?P<name>{WEEKDAY})", relative.weekday, r"(?<!\ba )(?<!\bevery )", sure=False),
     Form(
         rf"the (?P<nth>{ORDINAL}) (?P<unit>quarter)",
@@ -187,13 +190,7 @@ FORMS = [
         r"(?!%|[.,]\d)",
         sure=False,
     ),
-    Form(r"\d\d?/\d\d?", stretches.day_in_digits, following("on"), sure=False),
-    Form(
-        r"the \d\d?(?:st|nd|rd|th)",
-        stretches.monthless,
-        following("on"),
-        r"(?= *(?:$|[?.,!]|at ))",
-        sure=False,
-    ),
+    Form(r"\d\d?/\d\d?", stretches.day_in_digits, following("on")),
+    Form(rf"the {_NTH_DAY}", relative.day_of_month, following("on"), _ENDS_THE_DAY, sure=False),
     Form(r"[1-9]\d{0,2}", stretches.spelled, following(*_PREPOSITIONS), NOT_COUNTED, sure=False),
 ]

@@ -3,6 +3,7 @@
 from app.language.dates.units import (
     Match,
     Setting,
+    Unreadable,
     between,
     landing,
     moved,
@@ -11,7 +12,7 @@ from app.language.dates.units import (
     unit_around,
     weekday_from,
 )
-from app.tables.time import DAY, FOREVER, Period
+from app.tables.time import DAY, FOREVER, Period, calendar_day
 
 SHIFTS = {"last": -1, "this past": -1, "this": 0, "the current": 0, "the": 0, "next": 1, "this coming": 1}
 _DAYS = {"yesterday": -1, "today": 0, "tomorrow": 1}
@@ -57,6 +58,18 @@ def weekday(match: Match, setting: Setting) -> Period:
     if sign := SHIFTS[match["shift"]]:
         return weekday_from(setting.now + sign * DAY, match["name"], sign)
     return weekday_from(unit_around("week", setting.now).first, match["name"], 1)
+
+
+def day_of_month(match: Match, setting: Setting) -> Period:
+    """ "Friday 18th" is the nearest such day within two months, and "the 18th" the one of this month."""
+    name, today = match.groupdict().get("name"), unit_around("day", setting.now)
+    if not name:
+        return Period.of(*calendar_day(setting.now)[:2], int(match["day"]))
+    days = (weekday_from(today.first + 7 * DAY * weeks, name, 1) for weeks in range(-9, 9))
+    fitting = [day for day in days if calendar_day(day.first)[2] == int(match["day"])]
+    if not fitting:
+        raise Unreadable("is no day of these months; add the month")
+    return min(fitting, key=lambda day: abs(day.first - today.first))
 
 
 def ago(match: Match, setting: Setting) -> Period:

@@ -115,10 +115,6 @@ def day_in_digits(match: Match, setting: Setting) -> Period:
     return Period.of(setting.given_year(), month, day)
 
 
-def monthless(match: Match, setting: Setting) -> Period:
-    raise Unreadable("has no month; add one")
-
-
 def vague(match: Match, setting: Setting) -> Period:
     raise Unreadable("is not exact enough; name the day")
 
