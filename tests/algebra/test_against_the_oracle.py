@@ -297,6 +297,7 @@ def any_program(random, sort, depth=0):
                 "field": [field],
                 "anchor_field": [TIME, START, END],
                 "measure": [LENGTH, "fee"],
+                "bound": [END, START, "fee"],
                 "within": ["what", "crew"],
                 "unit": ["year", "month", "week", "day", "hour", "minute"],
                 "label": ["some"],
