@@ -57,6 +57,12 @@ def test_rows_are_listed_by_their_cells(directory, filters, names):
     assert [fact["subject"] for fact in listed(directory, **filters)] == names
 
 
+def test_a_column_of_ticks_takes_another_tick(directory, rebuild):
+    rebuild("Name,Team,Remote\nAda,Research,x\nBo,Sales,\n")
+    patch_fact(directory, id_of(directory, subject="Bo"), {"cells": {"Remote": "x"}})
+    assert rows(directory, subject="Bo") == ["Bo,Sales,x"]
+
+
 def test_a_row_is_added_by_its_cells_once(directory):
     batch = [
         NewFact(cells={"name": "Cy", "Team": "SALES", "Salary": "$50,000", "Remote": "y", "From": "2020"})

@@ -9,6 +9,7 @@ from app.errors import InputError
 from app.tables.date_cells import cells_of, read_cell
 from app.tables.identity import LONGEST_NAME, cell_key, name_key, row_key, tidy
 from app.tables.importing.amounts import has_decimal_comma, number_inside, read_amount
+from app.tables.importing.column_types import _FLAGS
 from app.tables.importing.spans import Style, read_span
 from app.tables.spelling import AmbiguousDate
 from app.tables.storage.statements import END, SIDES, START, Cell, Statement, meaning
@@ -18,8 +19,8 @@ from app.tables.time import ONGOING, START_FIRST, UNKNOWN, Interval, Period, cal
 Ends = dict[str, Period | None]  # "start" and "end", if they were given; None where they say nothing
 
 _SAMPLE = 200
-_FLAGS = dict.fromkeys(("yes", "y", "true", "1", "✓", "✔"), 1.0)
-_FLAGS |= dict.fromkeys(("no", "n", "false", "0", "✗", "✘"), 0.0)
+# The importer needs a hint to take these three for flags. Here the column's type is known.
+_FLAG_WORDS = _FLAGS | {"1": 1.0, "0": 0.0, "x": 1.0}
 _LIKE_THIS = "Write a date like 2009, 2009-01 or 2009-01-20."
 
 
@@ -50,9 +51,9 @@ def value_cell(text: str, column: Column, zone: str | None) -> Cell | None:
 
 def number_in(name: str, column: Column) -> float | None:
     if column.type is Type.FLAG:
-        if name.lower() not in _FLAGS:
+        if name.lower() not in _FLAG_WORDS:
             raise InputError(f"{column.name}: {name!r} is neither yes nor no.")
-        return _FLAGS[name.lower()]
+        return _FLAG_WORDS[name.lower()]
     return None if column.numbers is None or isnan(number := number_inside(name)) else number
 
 
