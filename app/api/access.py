@@ -42,7 +42,7 @@ class Access:
             and hmac.compare_digest(given.strip(), self._token.encode())
         )
 
-    def objection_to_change(self, headers: Mapping[bytes, bytes]) -> str | None:
+    def refusal_of_change(self, headers: Mapping[bytes, bytes]) -> str | None:
         if self._read_only:
             return "This server is read-only (TSQA_READ_ONLY). Send edits to the writer."
         if self.is_trusted(headers):

@@ -2,24 +2,37 @@
 
 from typing import Any
 
-from app.api.fact_models import FACT
-
 QUESTION = "Who was the President of the United States before Barack Obama?"
 ASK = {"question": QUESTION}
 BATCH = {"questions": [ASK]}
+_OFFICE = "President of the United States"
 _ROWS = {"op": "all_rows", "table": "position held"}
 _HOLDERS: dict[str, Any] = {
     "op": "where",
     "rows": _ROWS,
     "column": "object",
-    "names": ["President of the United States"],
+    "names": [_OFFICE],
 }
 QUERY = {"program": {"op": "count", "of": {"op": "values_of", "rows": _HOLDERS, "field": "subject"}}}
 
-_OFFICE = {"relation": "position held", "object": "President of the United States"}
-_OBAMA: dict[str, Any] = {"id": "f96c65af0167f45fe", "source_row": 45, "subject": "Barack Obama", **_OFFICE}
-_OBAMA |= {"start": "2009-01-20", "end": "2017-01-20", "ongoing": False, "table": "position held"}
-_OBAMA |= {"cells": {"subject": "Barack Obama", "object": _OFFICE["object"]}}
+NEW_FACTS = {
+    "facts": [
+        {"subject": "Ada Quill", "relation": "position held", "object": "Mayor of Eastwick", "start": "2021"}
+    ]
+}
+ALIAS = {"name": "Barack Obama", "alias": "Renegade"}
+CORRECTION = {"end": "2009-01-20"}
+
+
+def _term(id_: str, source_row: int, holder: str, start: str, end: str) -> dict[str, Any]:
+    cells = {"subject": holder, "object": _OFFICE}
+    row = {"id": id_, "source_row": source_row, "table": "position held", "cells": cells}
+    return row | cells | {"relation": "position held", "start": start, "end": end, "ongoing": False}
+
+
+FACT = _term("f4c6125e560f3b07b", 44, "George W. Bush", "2001-01-20", "2009-01-20")
+STORED_FACT = FACT | {"subject_id": "George W. Bush", "object_id": _OFFICE}
+_OBAMA = _term("f96c65af0167f45fe", 45, "Barack Obama", "2009-01-20", "2017-01-20")
 
 ENTITY = {
     "id": "Barack Obama",
@@ -27,8 +40,8 @@ ENTITY = {
     "description": "position held: President of the United States (2009–2017)",
 }
 _PRESIDENT = {
-    "id": _OFFICE["object"],
-    "label": _OFFICE["object"],
+    "id": _OFFICE,
+    "label": _OFFICE,
     "description": "Donald Trump, position held (2025)",
 }
 _OBAMAS = {"op": "where", "rows": _ROWS, "column": "subject", "names": ["Barack Obama"]}

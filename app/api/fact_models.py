@@ -4,30 +4,12 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, TypeAdapter, ValidationError
 
+from app.api.examples import STORED_FACT
 from app.errors import InputError
 from app.tables.identity import LONGEST_NAME
 from app.tables.table import Kind, Type
 
 MAX_LISTED = 10_000
-
-# The examples shown at /docs. They fit the demo, and a test holds them to it.
-NEW_FACTS = {
-    "facts": [
-        {"subject": "Ada Quill", "relation": "position held", "object": "Mayor of Eastwick", "start": "2021"}
-    ]
-}
-ALIAS = {"name": "Barack Obama", "alias": "Renegade"}
-CORRECTION = {"end": "2009-01-20"}
-_NAMES = {"subject": "George W. Bush", "object": "President of the United States"}
-FACT = {"id": "f4c6125e560f3b07b", "source_row": 44, "relation": "position held", **_NAMES}
-FACT |= {
-    "start": "2001-01-20",
-    "end": "2009-01-20",
-    "ongoing": False,
-    "table": "position held",
-    "cells": _NAMES,
-}
-STORED_FACT = FACT | {"subject_id": _NAMES["subject"], "object_id": _NAMES["object"]}
 
 
 def _year_as_text(given: object) -> object:
@@ -135,7 +117,7 @@ class Fact(BaseModel):
 
 
 class StoredFact(Fact):
-    model_config = ConfigDict(json_schema_extra={"examples": [STORED_FACT]})  # type: ignore[list-item]
+    model_config = ConfigDict(json_schema_extra={"examples": [STORED_FACT]})
     subject_id: str
     object_id: str
 

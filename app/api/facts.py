@@ -11,6 +11,7 @@ from fastapi import Path as InPath
 from fastapi.concurrency import run_in_threadpool
 from pydantic import Field
 
+from app.api import examples
 from app.api import fact_models as models
 from app.api.answerer import Places
 from app.api.fact_models import AddedFacts, Alias, Aliases, Edit, FactPage, History, Schema, StoredFact
@@ -24,7 +25,7 @@ from app.tables.storage.directory import ModelDirectory
 from app.tables.storage.drafts import NewFact
 from app.tables.storage.history import history, undo
 
-FactId = Annotated[str, InPath(examples=[models.FACT["id"]])]
+FactId = Annotated[str, InPath(examples=[examples.FACT["id"]])]
 Author = Annotated[models.Author, Query()]
 
 
@@ -47,7 +48,7 @@ def add_fact_routes(app: FastAPI, served: Served, settings: Settings) -> None:
         return await reply(lambda own: listing.list_facts(own.editable_facts(), **filters)._asdict())
 
     @app.post("/facts", response_model=AddedFacts, responses=problems(403, 413, 422, 503), tags=["facts"])
-    async def add_facts(body: Annotated[NewFacts, Body(examples=[models.NEW_FACTS])]) -> Response:
+    async def add_facts(body: Annotated[NewFacts, Body(examples=[examples.NEW_FACTS])]) -> Response:
         """Add facts, all or none. One that is there already stays as it is, so a batch can be sent twice."""
         facts = [NewFact(**fact.model_dump()) for fact in body.facts]
         return await reply(lambda own: edits.add_facts(own, facts, body.author)._asdict())
@@ -61,7 +62,7 @@ def add_fact_routes(app: FastAPI, served: Served, settings: Settings) -> None:
         "/facts/{id}", response_model=StoredFact, responses=problems(403, 404, 413, 422, 503), tags=["facts"]
     )
     async def correct_fact(
-        id: FactId, body: Annotated[models.Correction, Body(examples=[models.CORRECTION])]
+        id: FactId, body: Annotated[models.Correction, Body(examples=[examples.CORRECTION])]
     ) -> Response:
         """Correct a row, which keeps its id. An `end` closes it, and `null` opens it again."""
         changes = body.model_dump(exclude_unset=True, exclude={"author"})
@@ -87,7 +88,7 @@ def add_fact_routes(app: FastAPI, served: Served, settings: Settings) -> None:
         )
 
     @app.post("/aliases", response_model=Alias, responses=problems(403, 413, 422, 503), tags=["facts"])
-    async def teach(body: Annotated[models.Teaching, Body(examples=[models.ALIAS])]) -> Response:
+    async def teach(body: Annotated[models.Teaching, Body(examples=[examples.ALIAS])]) -> Response:
         """Teach a name, a table or a column another word. The next question may use it."""
         return await reply(lambda own: edits.teach(own, body.name, body.alias, body.author)._asdict())
 

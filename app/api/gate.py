@@ -57,8 +57,8 @@ class Gate:
     def _refusal(self, scope: Scope, headers: dict[bytes, bytes]) -> ASGIApp | None:
         method, path = scope["method"], scope["path"]
         if not self._access.has_key:
-            if objection := path not in PROBES and self._origins.objection(method, headers):
-                return problem(403, objection)
+            if refusal := path not in PROBES and self._origins.refusal(method, headers):
+                return problem(403, refusal)
         elif not (
             path in PUBLIC_PATHS or path.startswith(PUBLIC_FOLDERS) or self._access.is_trusted(headers)
         ):
@@ -66,8 +66,8 @@ class Gate:
                 401, "Send the key as `Authorization: Bearer KEY`.", {"WWW-Authenticate": "Bearer"}
             )
         is_change = method != "GET" and path.startswith(CHANGEABLE)
-        objection = is_change and self._access.objection_to_change(headers)
-        return problem(403, objection) if objection else None
+        refusal = is_change and self._access.refusal_of_change(headers)
+        return problem(403, refusal) if refusal else None
 
     def _record(self, scope: Scope, code: int, seconds: float, request_id: str) -> None:
         # The route's pattern, since the path and the query string may hold a question.

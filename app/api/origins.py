@@ -20,7 +20,7 @@ class Origins:
         self._hosts = ["localhost", "*.localhost", settings.host.lower(), *_listed(settings.allowed_hosts)]
         self._origins = [origin.rstrip("/") for origin in _listed(settings.allowed_origins)]
 
-    def objection(self, method: str, headers: Mapping[bytes, bytes]) -> str | None:
+    def refusal(self, method: str, headers: Mapping[bytes, bytes]) -> str | None:
         host = headers.get(b"host", b"").decode("latin-1").lower()
         if host and not self._is_ours(host):  # a browser always sends one
             return (

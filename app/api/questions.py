@@ -7,10 +7,11 @@ from pydantic import Field
 
 from app.api import examples
 from app.api.answerer import Answerer
+from app.api.fact_models import Closed
 from app.api.json_route import json_response
 from app.api.problems import problems
 from app.api.replies import Entities, Examples, Explanation, Reply, Results
-from app.api.requests import AskBody, AskParameters, Closed, ProgramBody
+from app.api.requests import AskBody, AskParameters, ProgramBody
 from app.settings import Settings
 
 

@@ -1,4 +1,4 @@
-"""What clients send. Unknown fields are refused: a misspelt `as_of` must not pass for today."""
+"""What the routes that ask take."""
 
 from contextlib import suppress
 from typing import Annotated, Literal
@@ -13,7 +13,7 @@ MAX_ANSWERS = 10_000
 MAX_MENTIONS = 32
 
 # Left to itself, pydantic takes "0" for a Unix time.
-When = Annotated[Moment, PlainValidator(lambda text: read_moment(str(text)), json_schema_input_type=Moment)]
+AsOf = Annotated[Moment, PlainValidator(lambda text: read_moment(str(text)), json_schema_input_type=Moment)]
 
 
 class Choice(Closed):
@@ -24,7 +24,7 @@ class Choice(Closed):
 
 
 class Answering(Closed):
-    as_of: When | None = Field(default=None, description='The day, or the time, that "now" means.')
+    as_of: AsOf | None = Field(default=None, description='The day, or the time, that "now" means.')
     limit: int = Field(default=100, ge=1, le=MAX_ANSWERS, description="The most answers to return.")
 
     def moment(self) -> Moment:
@@ -35,7 +35,7 @@ class ProgramBody(Answering):
     program: Program
 
 
-class Options(Answering):
+class Asking(Answering):
     question: str
     mode: Literal["auto", "embedding"] = Field(
         default="auto", description="`embedding` asks the trained model alone, not the facts."
@@ -62,7 +62,7 @@ class Options(Answering):
         )
 
 
-class AskBody(Options):
+class AskBody(Asking):
     entities: list[Name | Choice] | None = Field(
         default=None,
         max_length=MAX_MENTIONS,
@@ -78,7 +78,7 @@ _CHOICES: TypeAdapter[Choice | list[Name | Choice]] = TypeAdapter(
 )
 
 
-class AskParameters(Options):
+class AskParameters(Asking):
     entities: list[str] = Field(
         default=[],
         max_length=MAX_MENTIONS,

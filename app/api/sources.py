@@ -56,7 +56,7 @@ def add_source_routes(
     @app.get("/access", responses=problems(), tags=["sources"])
     def permissions(request: Request) -> Permissions:
         """What the caller may change."""
-        refusal = access.objection_to_change(dict(request.scope["headers"]))
+        refusal = access.refusal_of_change(dict(request.scope["headers"]))
         return Permissions(
             is_demo=served.is_demo,
             edit_refusal=refusal,
@@ -88,7 +88,7 @@ def add_source_routes(
             return await rebuilt(lambda: _build_with(files, options, served))
 
     @app.patch("/sources", response_model=Sources, responses=refusals, tags=["sources"])
-    async def correct_reading(
+    async def correct_options(
         body: Annotated[BuildOptions, Body(examples=[{"day_first": True}])],
     ) -> Response:
         """Build again with other options, which the directory then remembers."""

@@ -12,9 +12,10 @@ from pydantic import BaseModel, Field, ValidationError
 
 from app.api import examples
 from app.api.answerer import Answerer
+from app.api.fact_models import Closed
 from app.api.json_route import encode
 from app.api.problems import describe_invalid
-from app.api.requests import AskBody, Closed, ProgramBody
+from app.api.requests import AskBody, ProgramBody
 from app.errors import TsqaError
 from app.pipeline import Pipeline
 from app.settings import Settings

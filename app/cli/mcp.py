@@ -3,9 +3,7 @@
 from app.cli.serve import Sources
 
 
-def mcp(
-    sources: Sources = None,
-) -> None:
+def mcp(sources: Sources = None) -> None:
     """Serve an agent over stdio, by the Model Context Protocol."""
     import asyncio
 

@@ -64,5 +64,5 @@ def test_services_may_call_one_another_by_name_and_the_balancer_hides_no_host():
     allowed = services("docker-compose.yml")["tsqa"]["environment"]["TSQA_ALLOWED_HOSTS"].partition("$")[0]
     origins = Origins(Settings(allowed_hosts=allowed))
     for name in services("docker-compose.replicas.yml"):
-        assert origins.objection("POST", {b"host": f"{name}:8000".encode()}) is None
+        assert origins.refusal("POST", {b"host": f"{name}:8000".encode()}) is None
     assert "proxy_set_header Host $http_host;" in (ROOT / "nginx.conf").read_text()

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from app.api import examples, fact_models
+from app.api import examples
 from app.settings import Settings
 
 ROOT = Path(__file__).parents[2]
@@ -54,7 +54,7 @@ def test_every_route_is_documented(openapi):
 
 
 def test_the_examples_in_the_schema_are_real(service):
-    http, fact = service.http, f"/facts/{fact_models.FACT['id']}"
+    http, fact = service.http, f"/facts/{examples.FACT['id']}"
     assert within(examples.REPLY, http.post("/ask", json=examples.ASK).json())
     assert within(examples.EXPLANATION, http.get("/explain", params=examples.ASK).json())
     assert within({"results": [examples.REPLY]}, http.post("/ask/batch", json=examples.BATCH).json())
@@ -62,8 +62,8 @@ def test_the_examples_in_the_schema_are_real(service):
     shown = http.post("/query", json={"program": examples.REPLY["program"]}).json()
     assert within(examples.REPLY, shown)
     assert within([examples.ENTITY], http.get("/entities?q=obam").json()["entities"])
-    assert http.get(fact).json() == fact_models.STORED_FACT
-    assert http.patch(fact, json=fact_models.CORRECTION).json() == fact_models.STORED_FACT
+    assert http.get(fact).json() == examples.STORED_FACT
+    assert http.patch(fact, json=examples.CORRECTION).json() == examples.STORED_FACT
 
 
 def test_the_examples_in_the_manual_give_what_it_shows(service, open_service):
@@ -88,11 +88,13 @@ def test_the_examples_in_the_manual_give_what_it_shows(service, open_service):
 @pytest.mark.parametrize(
     "scope",
     [
+        # Each change to /sources is a whole build.
         [
-            "--exclude-path-regex=^/(query|sources)",
+            "--exclude-name-regex=^(POST /query|(POST|PATCH|DELETE) /sources)",
             "--phases=examples,coverage,fuzzing",
-        ],  # a build takes a second
-        ["--include-path=/query", "--phases=examples,fuzzing"],  # programs nest, so they cannot be covered
+        ],
+        # The coverage phase stalls on a recursive schema, so test_programs.py tries the odd values.
+        ["--include-path=/query", "--phases=examples,fuzzing"],
     ],
 )
 def test_no_generated_request_breaks_the_server_or_the_schema(service, tmp_path, scope):
