@@ -93,9 +93,9 @@ def test_the_page_and_the_docs_need_no_other_host(open_service):
 
 
 def test_a_long_batch_lets_single_questions_in_turns_more_away_and_survives_sigterm(serve, new_demo):
-    batch = {"questions": [ASK] * 1000}
+    batch = {"questions": [ASK] * 2000}
     with (
-        serve(new_demo(), cache="off", max_queue=2, drain_seconds=120) as service,
+        serve(new_demo(), cache="off", max_queue=2, max_batch=2000, drain_seconds=120) as service,
         ThreadPoolExecutor() as pool,
     ):
         running = pool.submit(service.http.post, "/ask/batch", json=batch)
@@ -107,7 +107,7 @@ def test_a_long_batch_lets_single_questions_in_turns_more_away_and_survives_sigt
         assert not running.done()
 
         service.stop()
-        assert [reply["total"] for reply in running.result().json()["results"]] == [1] * 1000
+        assert [reply["total"] for reply in running.result().json()["results"]] == [1] * 2000
         assert service.process.returncode == 0
         with pytest.raises(httpx.ConnectError):
             service.http.get("/health")

@@ -95,6 +95,34 @@ def test_a_bad_program_is_told_where_its_fault_is(open_service, program, place, 
     assert cause in response.json()["detail"]
 
 
+def spoilt(part):
+    """Copies with one value, at any depth, left out or swapped for an odd one."""
+    yield from (None, True, -1, 10**30, 1e308, "", "\0", "@row", "9" * 2000, [], [""], {}, OFFICES)
+    for key, value in part.items() if isinstance(part, dict) else ():
+        yield {other: kept for other, kept in part.items() if other != key}
+        yield from (part | {key: odd} for odd in spoilt(value))
+    if isinstance(part, list):
+        yield from ([odd] for odd in spoilt(part[0]))
+
+
+@pytest.mark.parametrize(
+    "program",
+    [
+        holders({"op": "neighbour", "when": "before", "rows": OFFICES, "anchor": FRANCE}),
+        holders({"op": "dated", "rows": OFFICES, "when": "during", "periods": ["2001"], "field": "@start"}),
+        holders({"op": "threshold", "rows": OFFICES, "field": "@length", "comparison": "=", "amount": 1}),
+        {"op": "top_group", "rows": OFFICES, "field": "object", "measure": "@length", "limit": 2},
+    ],
+    ids=["neighbour", "dated", "threshold", "top_group"],
+)
+def test_no_odd_value_in_a_program_breaks_the_server(open_service, program):
+    def code(program):
+        return open_service.http.post("/query", json={"program": program, "limit": 1}).status_code
+
+    assert code(program) == 200
+    assert [odd for odd in spoilt(program) if code(odd) not in (200, 422)] == []
+
+
 def test_a_fault_deep_in_a_program_has_its_whole_path(open_service):
     rows = {"op": "all_rows"}
     for _ in range(12):
