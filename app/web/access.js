@@ -1,6 +1,6 @@
 // What this tab may change, and the key or secret that it holds.
 
-import { element } from "./elements.js";
+import { link } from "./elements.js";
 import { permissions, useKey } from "./server.js";
 
 /** The reply of `GET /access`; empty until it has come. */
@@ -30,8 +30,7 @@ export function askForKey(prompt) {
 }
 
 export const unlockButton = (label) =>
-  access.needs_secret &&
-  element("button.link", { type: "button", onclick: () => askForKey("Paste the link that tsqa serve printed when it started.") }, label);
+  access.needs_secret && link(label, () => askForKey("Paste the link that tsqa serve printed when it started."));
 
-/** Tells the page that the server's tables or aliases have changed. */
+/** Has the page load again what the server holds and what this tab may do, and then show `notice`. */
 export const announce = (notice) => dispatchEvent(new CustomEvent("changed", { detail: notice }));

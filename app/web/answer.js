@@ -2,11 +2,10 @@
 
 import { mayEdit, unlockButton } from "./access.js";
 import { addRow, teachWord } from "./editing.js";
-import { element, expandable } from "./elements.js";
+import { element, expandable, link } from "./elements.js";
 import { evidenceTables } from "./evidence.js";
 import { answerValue, counted, percent, prose, time } from "./format.js";
-import { link } from "./forms.js";
-import { answerTable } from "./lists.js";
+import { FEW_ANSWERS, answerTable } from "./lists.js";
 
 const HEADINGS = {
   answered: "Answer",
@@ -16,7 +15,6 @@ const HEADINGS = {
   not_understood: "Not understood",
 };
 const SAMPLE = "More rows than these may count towards the answer.";
-const FEW_ANSWERS = 12;
 const FEW_RIVALS = 3;
 const FEW_TABLES = 6;
 
@@ -54,7 +52,7 @@ export function answerCard(reply, query, { choose, follow }) {
 export function failureCard(heading, message, retry) {
   return element("section.card.outcome.failed", {},
     element("div.verdict", {}, element("h2", {}, heading), element("p.reason", {}, message)),
-    element("button.more", { type: "button", onclick: retry }, "Try again"),
+    link("Try again", retry),
   );
 }
 

@@ -1,6 +1,6 @@
 // Rows as a file for a spreadsheet.
 
-import { element } from "./elements.js";
+import { element, failureLine, link } from "./elements.js";
 
 const FORMULA = /^(\s*[=+\-@＝＋－＠]|[\t\r\n])/;
 const NUMBER = /^-\d+(\.\d+)?$/;
@@ -20,7 +20,7 @@ function save(name, rows) {
 
 /** `rows()` gives the header first, and may have to ask the server. */
 export function saveButton(label, name, rows) {
-  const failure = element("small.unsaved", { role: "alert" });
+  const failure = failureLine();
 
   async function onclick() {
     failure.textContent = "";
@@ -31,5 +31,5 @@ export function saveButton(label, name, rows) {
     }
   }
 
-  return [element("button.save", { type: "button", onclick }, label), failure];
+  return [link(label, onclick), failure];
 }

@@ -1,7 +1,8 @@
 // The dialogs that add, correct, close and remove a row, and that teach a word.
 
 import { announce } from "./access.js";
-import { author, datalist, field, input, link, openDialog } from "./forms.js";
+import { element, link } from "./elements.js";
+import { author, datalist, field, input, openDialog } from "./forms.js";
 import { addFact, correctFact, entities, removeFact, schema, teach } from "./server.js";
 
 const DATES = "2009, 2009-01 or 2009-01-20";
@@ -24,12 +25,12 @@ function rowForm(table, row) {
   const cell = ({ name }) => (Object.hasOwn(row.cells, name) ? row.cells[name] : "");
   const cells = table.columns.map((column) => ({ column, box: input(cell(column), { placeholder: column.examples[0] ? `such as ${column.examples[0]}` : "" }) }));
   const boxOf = (role) => cells.find(({ column }) => column.role === role)?.box;
-  const sides = !table.dated && !table.is_relation ? [] : table.kind === "state" || table.is_relation ? ["start", "end"] : ["start"];
+  const sides = table.is_relation || (table.dated && table.kind === "state") ? ["start", "end"] : table.dated ? ["start"] : [];
   const ends = sides.filter((side) => !boxOf(side)).map((side) => ({ side, box: input(row[side], { placeholder: DATES }) }));
   const typed = (list, isWanted, key) => list.filter(({ box }) => isWanted(box)).map((one) => [key(one), one.box.value.trim() || null]);
   return {
     fields: [
-      cells.map(({ column, box }) => field(column.name, box, column.unit && `in ${column.unit}`)),
+      cells.map(({ column, box }) => field(column.name, box, column.unit && !column.name.includes(column.unit) && `in ${column.unit}`)),
       ends.map(({ side, box }) => field(side === "start" ? "Start" : "End", box)),
     ],
     end: boxOf("end") ?? ends.find(({ side }) => side === "end")?.box,
@@ -81,7 +82,7 @@ export const editRow = withTable((table, fact) => {
 });
 
 export function teachWord({ name, alias }) {
-  const offers = document.createElement("div");
+  const offers = element("div", { hidden: "" });
   const headers = schema().then(({ tables }) =>
     tables.flatMap(({ name, columns, is_relation: isRelation }) => [name, ...columns.slice(isRelation ? 2 : 0).map(({ name }) => name)]),
   );
@@ -102,7 +103,6 @@ export function teachWord({ name, alias }) {
   }
 
   update();
-  offers.hidden = true;
   const fields = [field("The word", word, "as a question would say it"), field("It means", meant, "a name, a column or a table"), offers];
   openDialog({ title: "Teach a word", fields, action: "Teach", change });
   if (alias) meant.focus();

@@ -14,6 +14,10 @@ export function element(tag, attributes = {}, ...children) {
   return node;
 }
 
+export const link = (label, onclick, attributes = {}) => element("button.link", { type: "button", onclick, ...attributes }, label);
+
+export const failureLine = (...message) => element("p.failure", { role: "alert" }, message);
+
 /** The server's messages mark commands as Markdown does. */
 export const withCode = (text) => text.split("`").map((part, n) => (n % 2 ? element("code", {}, part) : part));
 
@@ -22,7 +26,7 @@ export function expandable(draw, label) {
   let expanded = false;
   let drawn = draw(expanded);
   if (!label) return drawn;
-  const button = element("button.more", { type: "button", "aria-expanded": false, onclick: toggle }, label);
+  const button = link(label, toggle, { "aria-expanded": false });
 
   function toggle() {
     expanded = !expanded;

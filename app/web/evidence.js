@@ -1,14 +1,19 @@
 // The rows that an answer rests on, whole.
 
 import { mayEdit } from "./access.js";
+import { isDated } from "./axis.js";
 import { saveButton } from "./csv.js";
 import { editRow } from "./editing.js";
-import { element, expandable } from "./elements.js";
+import { element, expandable, link } from "./elements.js";
 import { interval } from "./format.js";
-import { link } from "./forms.js";
 
 const ROLES = ["answer", "anchor", "filter"];
 const FEW_FACTS = 5;
+const MOST_CITED = 20; // rows for one answer, by the API
+
+export const ownRows = ({ evidence }) => evidence.filter(({ role }) => role === "answer");
+
+export const mayHaveMoreRows = (answer) => ownRows(answer).length >= MOST_CITED;
 
 /** Each answer's first fact, then each one's second, so that a short list speaks for many answers. */
 export function citedFacts(answers) {
@@ -25,7 +30,7 @@ export function evidenceTables(facts) {
     [...Map.groupBy(shown.filter((fact) => !isTriple(fact)), ({ table }) => table).values()].map(wideTable),
   );
   return [
-    expandable((all) => tables(all ? facts : few), few.length < facts.length && `Show ${facts.length} facts`),
+    expandable((all) => tables(all ? facts : few), few.length < facts.length && `Show ${facts.length} rows`),
     saveButton("Save the evidence as CSV", "evidence.csv", () => grid(facts)),
   ];
 }
@@ -55,12 +60,12 @@ function tripleRow(fact) {
 function wideTable(facts) {
   const [{ table, cells }] = facts;
   const columns = Object.keys(cells);
-  const isDated = facts.some(({ start, end }) => start || end);
-  const heads = [...(mayEdit() ? ["", ""] : [""]), ...columns, ...(isDated ? ["When"] : []), ""];
+  const hasDates = facts.some(isDated);
+  const heads = [...(mayEdit() ? ["", ""] : [""]), ...columns, ...(hasDates ? ["When"] : []), ""];
   const row = (fact) => element("tr", {},
     role(fact),
     columns.map((column) => element("td.cell", {}, element("span", {}, fact.cells[column]))),
-    isDated && element("td.dates", {}, interval(fact)),
+    hasDates && element("td.dates", {}, interval(fact)),
     source(fact),
   );
   return element("div.scrolling", { tabindex: 0, role: "region", "aria-label": `Evidence from ${table}` },

@@ -74,4 +74,4 @@ export const counted = (n, one, many = `${one}s`) => `${n.toLocaleString("en")} 
 export const bytes = (n) =>
   n < 1e6 ? counted(n, "byte") : `${(n / 1e6).toLocaleString("en", { maximumFractionDigits: 1 })} MB`;
 
-export const percent = (share) => (share < 0.005 ? "<1%" : `${Math.round(share * 100)}%`);
+export const percent = (share) => (share < 0.005 ? "<1%" : share >= 0.995 ? ">99%" : `${Math.round(share * 100)}%`);

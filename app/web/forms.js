@@ -1,7 +1,7 @@
 // Fields, buttons and dialogs that change something, and say so if they could not.
 
 import { announce } from "./access.js";
-import { element } from "./elements.js";
+import { element, failureLine, link, withCode } from "./elements.js";
 
 const AUTHOR = "tsqa-author";
 
@@ -21,12 +21,8 @@ export function select(value, choices, attributes = {}) {
 
 export const datalist = (id, values) => element("datalist", { id }, [...new Set(values)].map((value) => element("option", { value })));
 
-export const link = (label, onclick, attributes = {}) => element("button.link", { type: "button", onclick, ...attributes }, label);
-
-export const authorField = () =>
+const authorField = () =>
   field("Your name", input(author(), { onchange: ({ target }) => localStorage.setItem(AUTHOR, target.value.trim()) }), "for the history; optional");
-
-export const failureLine = () => element("p.failure", { role: "alert" });
 
 /** `change()` gives the notice to show. Meanwhile `control` is off, so that nothing is sent twice. */
 export async function attempt(change, control, failure) {
@@ -35,7 +31,8 @@ export async function attempt(change, control, failure) {
     announce(await change());
     return true;
   } catch (error) {
-    failure.textContent = error.message;
+    failure.replaceChildren(...withCode(error.message));
+    if (error.status === 403) announce(error.message); // a restart has made a new secret, so the page must offer to unlock
     return false;
   } finally {
     control.disabled = false;
@@ -55,8 +52,10 @@ export function openDialog({ title, fields, action, change, extras = () => [], i
   const submit = async (change) => (await attempt(change, controls, failure)) && dialog.close();
   const controls = element("fieldset", {},
     element("div.fields", {}, fields, isEdit && authorField()),
-    failure,
-    element("div.buttons", {}, element("button.primary", {}, action), link("Cancel", () => dialog.close()), extras(submit)),
+    element("footer", {},
+      failure,
+      element("div.buttons", {}, element("button.primary", {}, action), link("Cancel", () => dialog.close()), extras(submit)),
+    ),
   );
   const onsubmit = (event) => {
     event.preventDefault();

@@ -1,9 +1,9 @@
 // The edits, newest first, each with a way to take it back.
 
 import { mayEdit, unlockButton } from "./access.js";
-import { element } from "./elements.js";
+import { element, failureLine, link } from "./elements.js";
 import { counted, interval, time } from "./format.js";
-import { author, changeButton, failureLine, link } from "./forms.js";
+import { author, changeButton } from "./forms.js";
 import { edits, undo } from "./server.js";
 
 const VERBS = { add: "Added to", correct: "Corrected in", remove: "Removed from" };
@@ -52,7 +52,7 @@ function item(edit) {
   return element(undoneBy ? "li.undone" : "li", {},
     element("div", {},
       element("p", {}, edit.alias ? teaching(edit) : rowChange(edit)),
-      element("small", {}, element("time", { datetime: edit.time }, MOMENT.format(new Date(edit.time))), notes.filter(Boolean).map((note) => ` · ${note}`)),
+      element("small", {}, element("time", { datetime: edit.time }, MOMENT.format(new Date(edit.time))), notes.filter(Boolean).map((note) => [" · ", element("span", {}, note)])),
     ),
     mayEdit() && !undoneBy && changeButton("Undo", change, { "aria-label": `Undo edit ${number}` }),
   );

@@ -17,6 +17,7 @@ export function modelCard({ status, program, estimated_time: estimate, candidate
     ...candidates.timestamps.map(({ value, score }) => [time(value), score]),
   ].sort((a, b) => b[1] - a[1]);
   const guesses = [
+    candidates.message && element("p", {}, withCode(candidates.message)),
     shares("Likely time", timestamps.map(({ value, probability }) => [time(value), probability])),
     shares("Top candidates", ranked.slice(0, MOST)),
   ].filter(Boolean);
@@ -25,7 +26,6 @@ export function modelCard({ status, program, estimated_time: estimate, candidate
   return element(isUsed ? "aside.card.model.used" : "aside.card.model", {},
     element("h2", {}, "Trained model"),
     !isUsed && element("p", {}, status === "estimated" ? WITH_GAPS : FROM_FACTS),
-    candidates.message && element("p", {}, withCode(candidates.message)),
     isUsed ? guesses : guesses.length && element("details", {}, element("summary", {}, "What it would guess alone"), guesses),
     element("details", {},
       element("summary", {}, "Input and timings"),

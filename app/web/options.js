@@ -21,7 +21,7 @@ const ORDERS = [["", "guess"], ["true", "day first: 3 April"], ["false", "month 
 const ENCODINGS = ["utf-8", "utf-16", "cp1252", "cp1250", "cp1251", "iso-8859-7", "mac_roman", "cp932", "gb18030", "cp949"];
 const OTHER_FLAGS = { month_first: "day_first", object: "objects" };
 
-/** `changes()` gives the options that were changed, with null for those that are to be guessed again. */
+/** `changes()` gives the options that were changed, with null to guess again. `namedIn(message)` finds the control that it asks for. */
 export function optionFields(options, columns, id) {
   const shown = (name) => `${options[name] ?? ""}`;
   const controls = Object.entries(FIELDS).map(([name, [, , { list, ...attributes } = {}]]) => [
@@ -37,6 +37,7 @@ export function optionFields(options, columns, id) {
       datalist(`${id}-zones`, ["UTC", ...Intl.supportedValuesOf("timeZone")]),
       datalist(`${id}-encodings`, ENCODINGS),
     ),
+    namedIn: (message) => controls.find(([name]) => message.includes(`“${FIELDS[name][0]}”`))?.[1],
     changes: () => Object.fromEntries(changed().map(([name, { value }]) => [name, value ? (parsed[name] ?? String)(value) : null])),
   };
 }

@@ -5,7 +5,7 @@ import { access, askForKey, learnAccess, takeSecret } from "./access.js";
 import { addressOf, queryIn } from "./address.js";
 import { answerCard, failureCard, waitingCard } from "./answer.js";
 import { completeNames } from "./completion.js";
-import { element } from "./elements.js";
+import { element, withCode } from "./elements.js";
 import { time } from "./format.js";
 import { historyCards } from "./history.js";
 import { modelCard } from "./model.js";
@@ -160,7 +160,7 @@ addEventListener("changed", async ({ detail }) => {
   const shown = refresh();
   fields.q.value = typed;
   await shown;
-  byId("notice").textContent = detail;
+  byId("notice").replaceChildren(...withCode(detail));
   if (document.activeElement === document.body) output.focus({ preventScroll: true }); // its control was drawn anew
 });
 completeNames(fields.q, byId("completions"), ({ id, label }) => {

@@ -1,10 +1,9 @@
 // A query's reply, with all else that the page shows of it.
 
-import { citedFacts } from "./evidence.js";
+import { citedFacts, mayHaveMoreRows } from "./evidence.js";
 import { figures } from "./lists.js";
 import { entities, explain, run, schema } from "./server.js";
 
-const MOST_CITED = 20; // rows for one answer, by the API
 const MOST_COUNTED = 200;
 const GIVE_VALUES = ["values_of", "combined", "top_group", "vacancies"];
 
@@ -31,10 +30,7 @@ function parsed(program) {
   }
 }
 
-function isSample({ answers, total, program }) {
-  const sizes = answers.map(({ evidence }) => evidence.filter(({ role }) => role === "answer").length);
-  return Boolean(program) && (answers.length < total || sizes.some((size) => size >= MOST_CITED));
-}
+const isSample = ({ answers, total, program }) => Boolean(program) && (answers.length < total || answers.some(mayHaveMoreRows));
 
 /** A count cites only its first rows, but a list cites those of each item. */
 function whatIsCounted({ of }, as_of, signal) {

@@ -20,22 +20,19 @@ function contentOf(status, type, text) {
 }
 
 async function call(method, path, { signal, body, query = {}, seconds = PATIENCE_SECONDS } = {}) {
-  const late = new AbortController();
-  const timer = setTimeout(() => late.abort(), seconds * 1000);
+  const late = AbortSignal.timeout(seconds * 1000);
   const search = new URLSearchParams(Object.entries(query).filter(([, value]) => value !== undefined));
   let response, text;
   try {
     response = await fetch(search.size ? `${path}?${search}` : path, {
-      signal: AbortSignal.any([late.signal, signal].filter(Boolean)),
+      signal: AbortSignal.any([late, signal].filter(Boolean)),
       method,
       body: body && JSON.stringify(body),
       headers: { "Content-Type": "application/json", ...authorization() },
     });
     text = await response.text();
   } catch {
-    throw new Error(late.signal.aborted ? `The server did not reply in ${seconds} seconds.` : "The server cannot be reached.");
-  } finally {
-    clearTimeout(timer);
+    throw new Error(late.aborted ? `The server did not reply in ${seconds} seconds.` : "The server cannot be reached.");
   }
   return contentOf(response.status, response.headers.get("Content-Type"), text);
 }
@@ -65,7 +62,7 @@ export const entities = async (q, signal) => (await call("GET", "entities", { qu
 
 export const permissions = () => call("GET", "access");
 export const sources = (signal) => call("GET", "sources", { signal });
-export const correctReading = (body) => call("PATCH", "sources", { body, seconds: BUILD_SECONDS });
+export const rebuild = (body) => call("PATCH", "sources", { body, seconds: BUILD_SECONDS });
 export const removeSource = (name) => call("DELETE", `sources/${encodeURIComponent(name)}`, { seconds: BUILD_SECONDS });
 
 export const addFact = (fact, author) => call("POST", "facts", { body: { facts: [fact], author } });

@@ -2,11 +2,11 @@
 
 import { access, mayEdit, mayUpload } from "./access.js";
 import { addRow, teachWord } from "./editing.js";
-import { element, expandable } from "./elements.js";
+import { element, expandable, failureLine, link } from "./elements.js";
 import { counted } from "./format.js";
-import { attempt, author, changeButton, failureLine, field, link, openDialog, select } from "./forms.js";
+import { attempt, author, changeButton, field, openDialog, select } from "./forms.js";
 import { inFormWords, optionFields } from "./options.js";
-import { aliases, correctReading, forget, removeSource, schema, sources } from "./server.js";
+import { aliases, forget, rebuild, removeSource, schema, sources } from "./server.js";
 
 const FEW_TABLES = 6;
 const FEW_DETAILS = 3;
@@ -27,7 +27,7 @@ export async function tableCards(signal) {
 }
 
 async function readAgain(options) {
-  await correctReading(options).catch((error) => Promise.reject(new Error(`Nothing changed. ${inFormWords(error.message)}`)));
+  await rebuild(options).catch((error) => Promise.reject(new Error(`Nothing changed. ${inFormWords(error.message)}`)));
   return "The files were read again.";
 }
 
@@ -87,14 +87,14 @@ function confirmRemoval(name, isLast) {
   openDialog({ title: `Remove ${name}?`, fields: element("p", {}, loss), action: "Remove", change, isEdit: false });
 }
 
-function timeOf({ columns, dated, is_relation: isRelation, is_change_log: isLog, end_included: endIncluded, kind }, zone) {
+function timeOf({ columns, dated, is_change_log: isLog, end_included: endIncluded, kind }, zone) {
   const [subject, start, end] = ["subject", "start", "end"].map((role) => columns.find((column) => column.role === role)).map((column) => column && element("b", {}, column.name));
   if (!dated) return "Its rows have no dates.";
   const notes = [endIncluded && ", that day included", zone && ` (${zone})`, "."];
   if (start && end) return ["A row lasts from ", start, " to ", end, notes];
   if (start && isLog) return ["A row lasts from ", start, " until the next row for the same ", subject, notes];
   if (start) return [kind === "event" ? "A row happens at " : "A row’s time is given by ", start, notes];
-  return end ? ["A row lasts until ", end, notes] : [isRelation ? "Its facts are dated" : "Its rows are dated", notes];
+  return end ? ["A row lasts until ", end, notes] : ["Its rows are dated", notes];
 }
 
 /** `build` is given if the table may be read again. */

@@ -1,9 +1,8 @@
 // Files that are dropped anywhere on the page or chosen, on their way to the server.
 
 import { access, announce, mayUpload, unlockButton } from "./access.js";
-import { element, withCode } from "./elements.js";
+import { element, failureLine, link, withCode } from "./elements.js";
 import { bytes } from "./format.js";
-import { link } from "./forms.js";
 import { inFormWords, optionFields } from "./options.js";
 import { sources, upload } from "./server.js";
 
@@ -55,7 +54,7 @@ async function send(files, options) {
   try {
     await upload(files, options, onprogress, cancel.signal);
     outcome.replaceChildren();
-    announce(`Added ${names}. See below how it was read, or ask a question.`);
+    announce(`Added ${names}. Check below how each table was read, or ask a question.`);
   } catch (error) {
     if (cancel.signal.aborted) outcome.replaceChildren();
     else if (error.status === 422) await offerOptions(files, options, error);
@@ -65,12 +64,12 @@ async function send(files, options) {
   }
 }
 
-const refuse = (message, ...more) => outcome.replaceChildren(element("p.failure", { role: "alert" }, withCode(message)), ...more);
+const refuse = (message, ...more) => outcome.replaceChildren(failureLine(withCode(message)), ...more);
 
 /** The files are still at hand, so an option that they need does not mean choosing them again. */
 async function offerOptions(files, tried, error) {
   const remembered = (await sources().catch(() => ({}))).options;
-  const { fields, changes } = optionFields({ ...remembered, ...tried }, [], "retry");
+  const { fields, changes, namedIn } = optionFields({ ...remembered, ...tried }, [], "retry");
   const onsubmit = (event) => {
     event.preventDefault();
     send(files, { ...tried, ...changes() });
@@ -79,8 +78,9 @@ async function offerOptions(files, tried, error) {
     element("div.buttons", {}, element("button.primary", {}, "Try again"), link("Cancel", () => outcome.replaceChildren())),
   );
   const said = inFormWords(error.message);
-  const details = element("details", said === error.message ? {} : { open: "" }, element("summary", {}, "Say how to read it"), form);
-  refuse(`Nothing was added. ${said}`, details);
+  const wanted = namedIn(said);
+  refuse(`Nothing was added. ${said}`, element("details", wanted ? { open: "" } : {}, element("summary", {}, "Say how to read it"), form));
+  wanted?.focus();
 }
 
 card.append(invitation, picker, outcome);
