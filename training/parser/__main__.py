@@ -23,11 +23,11 @@ _PROCESSES = 2  # that the rounds' steps are meant for
 # The search for the programs of answered questions needs a parser, so generated questions come first.
 # Their steps are thousandths of the whole.
 _ROUNDS = [
-    Round(100, 0.0, with_rivals=False),
-    Round(200, 0.24, width=200),
-    Round(200, 0.23, width=400),
-    Round(250, 0.16, width=200),
-    Round(250, 0.16, width=200),
+    Round(60, 0.0, with_rivals=False),
+    Round(190, 0.16, width=200),
+    Round(250, 0.15, width=400),
+    Round(250, 0.13, width=200),
+    Round(250, 0.12, width=200),
 ]
 
 
@@ -38,7 +38,7 @@ def train(
         Path, typer.Argument(help="Sets of tables and questions that are not trained on.")
     ],
     out: Path = SHIPPED_PARSER,
-    steps: int = 6400,
+    steps: int = 11_000,
     seed: int = 0,
 ) -> None:
     """After a kill, run it again to go on from the last whole round."""

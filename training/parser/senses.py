@@ -12,11 +12,12 @@ from torch.nn.functional import cross_entropy
 
 from app.algebra import END, START
 from app.language.lexicon import WIDTH
+from app.parsing.fields import Profile
 from app.parsing.layers import NEVER
-from app.parsing.sketch import FieldChoice
+from app.parsing.sketch import Sketch
 from training.parser.examples import Example
 
-_SHARPNESS, _WEIGHT = 14.0, 0.2
+_SHARPNESS, _WEIGHT = 14.0, 0.25
 
 
 def sense_loss(examples: Sequence[Example], states: Tensor) -> Tensor:
@@ -36,12 +37,17 @@ def sense_loss(examples: Sequence[Example], states: Tensor) -> Tensor:
 
 
 def _headers_meant(example: Example) -> Iterator[np.ndarray]:
-    """A relation's header is its name. A program that was only found by its answer may be luck."""
-    if example.lesson.label:
-        sketch = next(iter(example.right.values()))[0]
-        profile = example.scene.catalogue.profiles[sketch.table]
-        chosen = {p.field for p in sketch.parts if isinstance(p, FieldChoice) and p.slot != "via"}
-        for number in [0] if profile.table.relation_id is not None else sorted(chosen):
-            field = profile.fields[number]
-            if field.column is not None or field.name in (START, END):
-                yield profile.field_vectors[number, 0]
+    """Those that all its right programs choose, since any one of them may be right by luck."""
+    profiles = example.scene.catalogue.profiles
+    each = [_chosen(sketch, profiles[sketch.table]) for sketch, _, _ in example.right.values()]
+    for table, number in sorted(set.intersection(*each)) if each else ():
+        field = profiles[table].fields[number]
+        if field.column is not None or field.name in (START, END):
+            yield profiles[table].field_vectors[number, 0]
+
+
+def _chosen(sketch: Sketch, profile: Profile) -> set[tuple[int, int]]:
+    """A relation's name is the header of its subject."""
+    if profile.table.relation_id is not None:
+        return {(sketch.table, 0)}
+    return {(sketch.table, field) for slot, field in sketch.fields.items() if slot != "via"}
