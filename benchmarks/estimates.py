@@ -26,7 +26,7 @@ SHARE, SEED, MOST_ROWS = 0.2, 0, 3000
 
 def blank(facts: Facts) -> dict[Row, list[int]]:
     """Takes the dates from some rows, and gives what they were."""
-    rng, truths = np.random.default_rng(SEED), {}
+    rng, truths = np.random.default_rng(SEED), dict[Row, list[int]]()
     for number, table in enumerate(facts.tables):
         blanked = (rng.random(len(table.times)) < SHARE) & (abs(table.times) < FOREVER).all(1)
         truths |= {Row(number, row): table.times[row].tolist() for row in np.flatnonzero(blanked).tolist()}

@@ -148,6 +148,7 @@ def test_a_workbook_keeps_its_row_numbers_dates_and_title(tmp_path):
     facts, report = read_facts(tmp_path / "book.xlsx")
     (table,) = facts.tables
     assert intervals(table) == [("2001-03-04", "2009"), ("2009-06", "on")]
+    assert cells(facts, "From") == ["2001-03-04", "June 2009"]
     assert (table.name, table.about, table.source_rows.tolist()) == (
         "Board",
         "book. Board. The trustees",

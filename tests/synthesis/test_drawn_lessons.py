@@ -24,10 +24,11 @@ def test_a_seed_gives_the_same_lessons_again(drawn: list[Lesson]) -> None:
     assert [x.question for x in again] != [x.question for x in other]
 
 
-def test_both_sources_give_lessons_with_and_without_a_reading(drawn: list[Lesson]) -> None:
+def test_each_source_give_lessons_with_and_without_a_reading(drawn: list[Lesson]) -> None:
     kinds = {(lesson.source.split("/")[0], lesson.label is None) for lesson in drawn}
-    assert kinds == {(source, unread) for source in ("domains", "frames") for unread in (False, True)}
-    assert 0.08 < sum(lesson.label is None for lesson in drawn) / len(drawn) < 0.25
+    sources = "domains", "frames", "columns.txt"
+    assert kinds == {(source, unread) for source in sources for unread in (False, True)}
+    assert 0.15 < sum(lesson.label is None for lesson in drawn) / len(drawn) < 0.35
 
 
 def test_labels_use_only_the_parsers_choices(drawn: list[Lesson]) -> None:

@@ -19,7 +19,7 @@ _NO_VALUE = re.compile(
     r"[-–—−?]+|NA|NaN|nan|<NA>|\\N|(?i:#?n/a|n\.a\.|\(?null\)?|\(blank\))|#[A-Z/0_]+[!?]|#{3,}"
 )
 _NO_AMOUNT = re.compile(r"(?i)none|nil|na|unknown|tb[acd]|[.:*x]+|\[\w\]")  # and marks for a withheld figure
-_FLAGS = {
+FLAGS = {
     **dict.fromkeys(("yes", "y", "true", "✓", "✔"), 1.0),
     **dict.fromkeys(("no", "n", "false", "✗", "✘"), 0.0),
 }
@@ -90,7 +90,7 @@ def _holds_times(column: DraftColumn) -> bool:
         return False
     cells = Cells.of(text for text in sample if not says_no_date(text) and not _NO_VALUE.fullmatch(text))
     if not cells.spellings:
-        return role in ("start", "end") and not any(text.lower() in _FLAGS for text in sample)
+        return role in ("start", "end") and not any(text.lower() in FLAGS for text in sample)
     needed = 0.5 if is_promised else 0.8
     if cells.share(re.compile(r"[-+]?\d+(\.\d+)?").fullmatch) > 0.5:
         return _numbers_are_dates(column, cells)
@@ -148,7 +148,7 @@ def _are_versions(column: DraftColumn) -> bool:
 def _read_flags(column: DraftColumn) -> bool:
     cells = column.cells
     is_question = column.header.endswith("?") or column.words.startswith(("is ", "has "))
-    meanings = _FLAGS | {"1": 1.0, "0": 0.0} if is_question else _FLAGS
+    meanings = FLAGS | {"1": 1.0, "0": 0.0} if is_question else FLAGS
     if [text.lower() for text in cells.spellings] == ["x"] and not cells.filled.all():  # ticked or left empty
         meanings = {"x": 1.0}
     if not 0 < len(cells.spellings) < 9 or any(text.lower() not in meanings for text in cells.spellings):

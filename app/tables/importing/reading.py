@@ -48,7 +48,8 @@ def read_grid(grid: Grid, options: Options, report: Report, may_ask: bool) -> li
         for column in said_times:
             _check_readable(column, grid)
         if is_doubtful and day_order([c for c in (timing.start, timing.end) if c], grid.rows)[1]:
-            raise InputError(f"{reason} Add --day-first or --month-first.")
+            place = report.place and f"{report.place}: "
+            raise InputError(f"{place}{reason} Add --day-first or --month-first.")
     if reason:
         reason = "which is a guess (--day-first changes it)" if is_doubtful else reason
         report.mapping.append(f"  dates have the {'day' if day_first else 'month'} first, {reason}")

@@ -12,12 +12,13 @@ import fastexcel
 from app.errors import InputError
 from app.tables.identity import tidy
 from app.tables.importing.frames import check_size, grid_of_frame
-from app.tables.importing.grid import Grid
+from app.tables.importing.grid import Cells, Grid
 from app.tables.importing.report import Report
 
 _MERGED = re.compile(rb'mergeCell ref="([A-Z]+)(\d+):([A-Z]+)(\d+)"')
 _UNNAMED = re.compile(r"(?i)(sheet|tabelle|feuil|hoja|data)? ?\d?")
 _TIME_ALONE = re.compile(r"^1899-12-3[01] (?=\d\d:)")
+_TIME_OF_DAY = re.compile(r" (?!00:00:00$)\d\d:\d\d:")
 
 Merge = tuple[int, int, int, int]  # the first column and row, then the last, from 0
 
@@ -42,9 +43,17 @@ def read_workbook(data: bytes, path: Path, wanted: str | None, report: Report) -
             report.mapping.append(f"{path.name}: not read: {name!r}, which is hidden (--sheet reads it)")
         elif sheet.height:
             _fill(grid, merges.get(name, []), [c.absolute_index for c in sheet.available_columns()], report)
-            columns = [column.respelled(lambda text: _TIME_ALONE.sub("", text)) for column in grid.columns]
+            columns = list(map(_as_shown, grid.columns))
             grids.append(replace(grid, name="" if _UNNAMED.fullmatch(name) else tidy(name), columns=columns))
     return grids
+
+
+def _as_shown(cells: Cells) -> Cells:
+    """A workbook keeps every date with a time of day, and every time of day with a date."""
+    cells = cells.respelled(lambda text: _TIME_ALONE.sub("", text))
+    if any(map(_TIME_OF_DAY.search, cells.spellings)):
+        return cells
+    return cells.respelled(lambda text: text.removesuffix(" 00:00:00"))
 
 
 def _fill(grid: Grid, merges: list[Merge], places: list[int], report: Report) -> None:

@@ -36,6 +36,7 @@ def account_of_edits(facts: Facts) -> list[str]:
         for row in sorted(from_source)
         if _is_removed(facts, row) or not says_the_same(statement_of(built, row), statement_of(facts, row))
     ]
+    made -= (slots & from_source) - ledger.claimed - set(overridden)  # corrections that were undone
     lines = [
         f"Edits kept. Facts added or corrected: {len(made):,}. Source rows overridden: {len(overridden):,}."
     ]

@@ -9,7 +9,7 @@ from app.errors import InputError
 from app.tables.date_cells import cells_of, read_cell
 from app.tables.identity import LONGEST_NAME, cell_key, name_key, row_key, tidy
 from app.tables.importing.amounts import has_decimal_comma, number_inside, read_amount
-from app.tables.importing.column_types import _FLAGS
+from app.tables.importing.column_types import FLAGS
 from app.tables.importing.spans import Style, read_span
 from app.tables.spelling import AmbiguousDate
 from app.tables.storage.statements import END, SIDES, START, Cell, Statement, meaning
@@ -20,7 +20,7 @@ Ends = dict[str, Period | None]  # "start" and "end", if they were given; None w
 
 _SAMPLE = 200
 # The importer needs a hint to take these three for flags. Here the column's type is known.
-_FLAG_WORDS = _FLAGS | {"1": 1.0, "0": 0.0, "x": 1.0}
+_FLAG_WORDS = FLAGS | {"1": 1.0, "0": 0.0, "x": 1.0}
 _LIKE_THIS = "Write a date like 2009, 2009-01 or 2009-01-20."
 
 
