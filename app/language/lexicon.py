@@ -18,6 +18,7 @@ Floats = NDArray[np.float32]
 WIDTH = 192
 FILE = "lexicon.safetensors"
 _PREFIX = re.compile(r"^(?:re|un|pre|non)(?=[a-z]{4})")
+_DOUBLED = re.compile(r"(.)(?=\1)")
 _SHORTEST_PART, _LONGEST_SHORT, _COMMON = 3, 6, 3000
 
 
@@ -74,7 +75,9 @@ class Lexicon:
             return word
         if (root := _PREFIX.sub("", word)) in self or stem(root) in self.ranks:
             return word  # "rehired" is not "retired"
-        return min(self._speller.near(word), key=self.ranks.__getitem__, default=word)
+        # A letter that is wrongly doubled, or not doubled, is the commonest slip.
+        near, single = self._speller.near(word), _DOUBLED.sub("", word)
+        return min(near, key=lambda real: (_DOUBLED.sub("", real) != single, self.ranks[real]), default=word)
 
 
 def _unit(vector: Floats) -> Floats:

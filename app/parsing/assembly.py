@@ -60,6 +60,9 @@ class _Assembly:
         for role in _RECURRING:
             if role in self.spare and self.fields.get("answer", TIME) not in OF_INTERVAL:
                 rows = a.Recurring(rows, self.fields["answer"], _RECURRING[role], self._count(role))
+        is_ranked = "nth" in self.spare or any(use.role == "check" for use in self.main.uses)
+        if self.ask in ("any", "none") and self.choices["pick"] != "none" and not is_ranked:
+            raise Misfit  # there is a first whenever there is any
         picked = self._picked(rows)
         for use in self.main.uses:
             if use.role == "check":
@@ -138,7 +141,11 @@ class _Assembly:
         if not uses:
             return None
         clause = Clause(self.scene, uses[0].table, uses, self.namesakes)
-        if self.sketch.fields["via"] in clause.named:
+        via, join = (
+            (uses[0].table, self.sketch.fields["via"]),
+            (self.sketch.table, self.sketch.fields["join"]),
+        )
+        if via[1] in clause.named or not self.scene.catalogue.share_names(via, join):
             raise Misfit
         rows, table = clause.by_interval(clause.by_cells()), clause.profile.table
         lasts = table.kind is Kind.STATE and table.has_spans and all(use.role != "filter_in" for use in uses)

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from app.language.lexicon import WIDTH, Floats, Lexicon
 from app.language.names import initials_of
@@ -62,6 +63,7 @@ class Catalogue:
         self._short = {w: at for w, at in self._places.items() if 1 < len(w) < 4 and not lexicon.is_common(w)}
         remembered = lru_cache(min(_MOST_WORDS, _MOST_TRAITS // (len(self._places) + len(facts.tables))))
         self.lexicon, self._likeness = lexicon, remembered(self._likeness_of)
+        self.share_names = lru_cache(10_000)(self._share_names)
         self._against_tables = remembered(self._word_against_tables)
         self.name_vectors = np.stack([profile.name_vector for profile in self.profiles])
         self.traits = np.stack([profile.traits for profile in self.profiles])
@@ -106,6 +108,20 @@ class Catalogue:
                 if lexicon.is_short_for(single, word) or lexicon.is_short_for(word, key):
                     like[3, place] = 1
         return like
+
+    def _share_names(self, *fields: tuple[int, int]) -> bool:
+        """Whether two fields, each given by its table and its place, could be joined."""
+        ours, theirs = (self._names_in(*field) for field in fields)
+        return bool((ours & theirs)[:-1].any())
+
+    def _names_in(self, table: int, field: int) -> NDArray[np.bool_]:
+        profile = self.profiles[table]
+        has = np.zeros(len(self.facts.labels) + 1, dtype=bool)  # the last place takes the blank cells
+        has[profile.table.columns[profile.fields[field].column or 0].cells] = True
+        has[[member for whole, members in self.facts.members.items() if has[whole] for member in members]] = (
+            True
+        )
+        return has
 
     def _shelved(self, lists: Iterable[list[str]]) -> Shelves:
         places = [

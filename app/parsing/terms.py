@@ -8,10 +8,14 @@ from app.parsing.assembly import Assembled
 from app.parsing.choices import CHOICES, ROLES
 from app.parsing.scene import Scene
 from app.parsing.scores import ROLE_PLACES
-from app.parsing.sketch import Sketch
+from app.parsing.sketch import Sketch, Use
 
 # These are weighed anew for each question, by the network.
-OUTCOMES = ("nothing", "one", "two", "several", "unsupported", "no_anchor", "absent_name", "echo", "either")
+OUTCOMES = (
+    *("nothing", "one", "two", "several", "unsupported", "no_anchor"),
+    *("absent_name", "echo", "either", "either_unsaid"),
+)
+_LISTING = frozenset({"or", "and", ",", "/", "&", "vs", "versus", "nor"})
 
 _ASKS, _PICKS, _TENSES = (len(CHOICES[name]) for name in ("ask", "pick", "tense"))
 _RELATIONS, _ROLES = len(CHOICES["relation"]) + 1, len(ROLES)
@@ -57,19 +61,15 @@ def terms_of(sketch: Sketch, assembled: Assembled, scene: Scene, run: Run) -> tu
     anchors = len(run.rows(assembled.anchor)) if assembled.anchor else 1
     names = [use for use in sketch.uses if use.option >= 0 and scene.options[use.option].candidate.entities]
     echoes = [use for use in names if use.role == "is" and use.field == answer]
+    either = [pair for pair in combinations(names, 2) if _are_alternatives(*pair, scene)]
     signs = (
         *(min(outcome.total, 3) == total for total in range(4)),
         not outcome.found,
         not anchors,
         any(not scene.rows_with(use.option, use.table, use.field)[0] for use in names),
         len(echoes) == 1 and not scene.options[echoes[0].option].candidate.is_class,
-        any(
-            (one.role, one.table, one.field) == (other.role, other.table, other.field)
-            and set(scene.options[one.option].candidate.entities).isdisjoint(
-                scene.options[other.option].candidate.entities
-            )
-            for one, other in combinations(names, 2)
-        ),
+        bool(either),
+        any(not _are_listed(*pair, scene) for pair in either),
     )
     outcomes = [place for place, holds in enumerate(signs) if holds]
     terms = [
@@ -91,3 +91,15 @@ def terms_of(sketch: Sketch, assembled: Assembled, scene: Scene, run: Run) -> tu
         terms.append(_term("relation_role", relation, role, is_answer))
     terms += [_term("roles", one[0], other[0], one[1:] == other[1:]) for one, other in combinations(roles, 2)]
     return terms, outcomes
+
+
+def _are_alternatives(one: Use, other: Use, scene: Scene) -> bool:
+    if (one.role, one.table, one.field) != (other.role, other.table, other.field):
+        return False
+    ours, theirs = (scene.options[use.option].candidate.entities for use in (one, other))
+    return set(ours).isdisjoint(theirs)
+
+
+def _are_listed(one: Use, other: Use, scene: Scene) -> bool:
+    (_, start), (end, _) = sorted(scene.mentions[use.mention].span for use in (one, other))
+    return any(word.text in _LISTING for word in scene.question.words[start:end])

@@ -29,7 +29,7 @@ from training.parser.loss import batch_loss
 
 BATCH = 32  # in each process
 _POOL = 40  # batches that are drawn together, so that each can hold questions of one length
-_ENCODER_RATE, _HEAD_RATE, _WARM_UP = 2.5e-4, 1.2e-3, 60
+_ENCODER_RATE, _HEAD_RATE, _WARM_UP = 2.5e-4, 1e-3, 60
 _REPORT_STEPS = 100
 
 
@@ -93,7 +93,7 @@ class Loop:
                 step += 1
                 for group, rate in zip(optimiser.param_groups, self._rates, strict=True):
                     group["lr"] = rate * min(
-                        (step - resumed_at) / min(_WARM_UP, total / 4), 1.5 * (1 - (step - 1) / total), 1
+                        (step - resumed_at) / min(_WARM_UP, total / 4), 1.15 * (1 - (step - 1) / total), 1
                     )
                 optimiser.zero_grad(set_to_none=False)
                 loss = batch_loss(batch, self.runtime, round_.with_rivals)

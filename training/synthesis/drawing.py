@@ -18,7 +18,8 @@ from training.synthesis.verbs import WORDINGS
 
 QUESTIONS_PER_MODEL = 26
 _FROM_DOMAINS = 0.55
-_SPOILT = 0.07  # besides `none` lines, dropped columns and absent relations
+_OPPOSED = 0.7  # of the few that have such a word
+_SPOILT = 0.09  # besides `none` lines, dropped columns and absent relations
 
 log = logging.getLogger(__name__)
 
@@ -61,5 +62,7 @@ def typed(drawn: Drawn, rng: random.Random) -> Iterator[Lesson]:
             yield typist.lesson(editor.padded(draft))
             if draft.table and rng.random() < _SPOILT:
                 yield typist.lesson(editor.padded(editor.spoilt(draft)))
+            if draft.table and rng.random() < _OPPOSED:
+                yield typist.lesson(editor.padded(editor.opposed(draft)))
         except Unsuited:
             continue

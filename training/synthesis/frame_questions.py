@@ -27,7 +27,7 @@ from training.synthesis.wordings import (
 from training.synthesis.worlds import Ledger, World
 
 _WIDE = 0.2
-_SPOILT = 0.22  # of the scenes; most then lack a word that names the other relation, and are dropped
+_SPOILT = 0.27  # of the scenes; most then lack a word that names the other relation, and are dropped
 _PARTICLES = GRAMMAR | {"up", "out", "off", "over", "into", "get", "go"}
 _SIZES = [1, 1, 2, 3, 4, 5, 6, 8, 10, 14, 20, 30]
 
@@ -66,7 +66,8 @@ def _some_frame(ledger: Ledger, rng: random.Random) -> Frame:
 
 def _appeal(relation: RelationWords) -> float:
     """The relations that people ask about most have the most idioms, and the hardest join two of a kind."""
-    return 1 + len(_frames(relation.key)) / 4 + 5 * (relation.holder == relation.target)
+    is_hard = relation.holder == relation.target
+    return 1 + len(_frames(relation.key)) / 4 + 4 * is_hard + 2 * bool(relation.unlike_roles)
 
 
 def _some_relations(count: int, rng: random.Random) -> list[RelationWords]:
@@ -114,8 +115,9 @@ def _draft(scene: Scene, world: World, facts: Facts, dropped: Ledger | None) -> 
 
 def _absent_relation(words: RelationWords, world: World) -> RelationWords:
     """One that joins the same sorts of things, and of the same field if there is one: "lost" for "won"."""
-    if words.unlike and world.rng.random() < 0.6:
-        return replace(words, do=words.unlike, roles=words.unlike_roles, start=[], stop=[])
+    if words.unlike and world.rng.random() < 0.75:
+        verbs = [*words.unlike, *words.unlike[:1] * 3]  # the first is the nearest
+        return replace(words, do=verbs, roles=words.unlike_roles, start=[], stop=[])
     present = {ledger.words.family for ledger in world.ledgers.values()}
     alike = [
         other

@@ -2,11 +2,14 @@
 
 import random
 import re
+from collections import defaultdict
 from dataclasses import replace
+from functools import cache
 
 from app.tables.facts import Facts
 from training.synthesis import dictionary
 from training.synthesis.drafts import Draft, Phrase, Unsuited, chosen, last_word
+from training.synthesis.verbs import inflect, plural
 from training.synthesis.wordings import read_names, read_vocabulary
 from training.synthesis.worlds import demonyms
 
@@ -16,12 +19,28 @@ _BEFORE_A_NOUN = re.compile(
     re.I,
 )
 
-
+_FORMS = "base", "present", "past", "participle", "ing"
 _NUMERAL = re.compile(r" [IVX]+$")
 
 
 def words_of(text: str) -> list[str]:
     return re.findall(r"[^\W_]+", text.lower())
+
+
+@cache
+def _opposites() -> dict[str, list[tuple[str, list[str]]]]:
+    """For a word, each opposite in the same form, with all of that one's forms."""
+    vocabulary, opposites = read_vocabulary(), defaultdict(list)
+    pairs = [
+        [[inflect(verb, form) for form in _FORMS] for verb in pair.split("/")]
+        for pair in vocabulary["opposites"]
+    ]
+    pairs += [[[noun, plural(noun)] for noun in pair.split("/")] for pair in vocabulary["opposite_nouns"]]
+    for pair in pairs:
+        for ours, theirs in (pair, pair[::-1]):
+            for word, opposite in zip(ours, theirs, strict=True):
+                opposites[word].append((opposite, theirs))
+    return dict(opposites)
 
 
 class Editor:
@@ -38,6 +57,22 @@ class Editor:
         phrases = list(draft.phrases)
         spoil(phrases)
         return Draft(draft.source, phrases)
+
+    def opposed(self, draft: Draft) -> Draft:
+        """With the opposite of a word that the table goes by. Of a row that lasts, that may be its end."""
+        table = self.facts.tables[self.facts.table_numbers[draft.table or ""]]
+        is_named = {*words_of(" ".join([table.name, *(column.name for column in table.columns)]))}
+        for place, phrase in enumerate(draft.phrases):
+            for word in () if phrase.mention or table.has_spans else re.finditer(r"[a-z]+", phrase.text):
+                opposite, forms = self.rng.choice(_opposites().get(word[0], [("", [])]))
+                own = {form for _, each in _opposites().get(opposite, ()) for form in each}
+                if opposite and self._is_absent(" ".join(forms)) and (own & is_named or table.relation_id):
+                    before, after = phrase.text[: word.start()], phrase.text[word.end() :]
+                    swapped = [Phrase(before), Phrase(opposite, blamed=True), Phrase(after)]
+                    return Draft(
+                        draft.source, [*draft.phrases[:place], *swapped, *draft.phrases[place + 1 :]]
+                    )
+        raise Unsuited
 
     def padded(self, draft: Draft) -> Draft:
         rng, phrases = self.rng, list(draft.phrases)
