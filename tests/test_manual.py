@@ -1,12 +1,15 @@
 """The manual's example questions give what it says, and its links lead somewhere."""
 
 import re
+import shlex
 from datetime import date
 from pathlib import Path
 
 import pytest
+from typer.testing import CliRunner
 
 from app.answering.query import Query
+from app.cli import cli
 from app.pipeline import Pipeline
 from app.settings import SHIPPED, Settings
 from app.tables.building import Options, read_facts
@@ -28,7 +31,7 @@ def examples():
 @pytest.fixture(scope="module")
 def pipelines():
     demo, _ = read_facts(SHIPPED / "demo" / "facts.csv", Options(aliases=SHIPPED / "demo" / "aliases.csv"))
-    hires, _ = read_facts(ROOT / "tests" / "answering" / "hires.csv")
+    hires, _ = read_facts(ROOT / "docs" / "hires.csv")
     return {"demo": Pipeline(demo, Settings()), "hires": Pipeline(hires, Settings())}
 
 
@@ -36,6 +39,16 @@ def pipelines():
 def test_an_example_question_gives_what_the_manual_shows(pipelines, source, question, shown):
     (reply,) = pipelines[source].answer([Query(question, date(2025, 1, 1))])
     assert ("; ".join(answer["value"] for answer in reply["answers"]) or reply["status"]) == shown
+
+
+def test_the_readmes_first_example_prints_what_it_shows(tmp_path, monkeypatch):
+    (shown,) = re.findall(r"```console\n(.*?)```", PAGES[0].read_text(), re.DOTALL)
+    (tmp_path / "docs").symlink_to(ROOT / "docs")
+    monkeypatch.chdir(tmp_path)
+    for command, expected in re.findall(r"^\$ tsqa (.*)\n([^$]*)", shown, re.MULTILINE):
+        printed = CliRunner().invoke(cli, shlex.split(command), catch_exceptions=False).stdout
+        assert expected in printed
+    assert "Read as" in expected
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

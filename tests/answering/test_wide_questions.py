@@ -16,7 +16,7 @@ from app.settings import Settings
 from app.tables.building import facts_from_grids
 
 AS_OF = date(2025, 1, 1)
-HEADER, *ROWS = csv.reader((Path(__file__).parent / "hires.csv").read_text().splitlines())
+HEADER, *ROWS = csv.reader((Path(__file__).parents[2] / "docs" / "hires.csv").read_text().splitlines())
 ANSWERS = {
     "What was the fee for hire H-104?": {"60"},
     "Who hired a tandem at the Harbour shop in 2023?": {"Bram Okon"},
@@ -96,6 +96,25 @@ def test_a_refusal_names_the_words_and_suggests_programs_that_run(pipeline):
     assert "Marek Dunmore" in reply["message"]
     program = TypeAdapter(Program).validate_python(reply["suggestions"][0]["program"])
     assert pipeline.run(program, AS_OF, 10)["reading"] == ask(pipeline, question, min_confidence=0)["reading"]
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("Which loans came back late?", {"L-2"}),
+        ("Which loans are overdue?", {"L-3"}),
+        ("Which month had the most loans?", {"2024-03"}),
+    ],
+)
+def test_deadlines_and_the_busiest_month(question, expected):
+    rows = [
+        ["Loan", "Tool", "Member", "Borrowed", "Due", "Returned"],
+        ["L-1", "Drill", "Orla Finch", "2024-03-01", "2024-03-15", "2024-03-10"],
+        ["L-2", "Ladder", "Bram Okon", "2024-03-04", "2024-03-18", "2024-04-02"],
+        ["L-3", "Drill", "Ines Valk", "2024-11-20", "2024-12-04", ""],
+        ["L-4", "Ladder", "Orla Finch", "2024-12-28", "2025-01-11", ""],
+    ]
+    assert answers(Pipeline(facts_from_grids({"loans": rows}), Settings()), question) == expected
 
 
 def test_a_question_over_the_budget_is_refused_and_gets_no_cheaper_reading(pipeline, monkeypatch):

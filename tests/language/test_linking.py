@@ -92,6 +92,10 @@ def test_an_ordinary_word_is_respelled(finder):
     ]
 
 
+def test_a_doubled_letter_is_the_likeliest_slip(finder):
+    assert finder.read("Who preceeded Clinton?", NOW).words[1].text == "preceded"
+
+
 def test_a_value_of_a_column_with_few_is_found_by_its_meaning_or_its_letter():
     rows = [
         [f"Job {n}", ["Cancelled", "Finished"][n % 2], "WL"[n % 2], f"2020-01-{n + 10}"] for n in range(8)

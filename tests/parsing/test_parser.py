@@ -9,7 +9,7 @@ import torch
 from app.errors import ModelError
 from app.parsing.export import export
 from app.parsing.files import SHIPPED_PARSER, WEIGHTS, Card
-from app.parsing.parser import read_lexicon, score_parts
+from app.parsing.parser import Vocabulary, read_lexicon, score_parts
 from app.parsing.readings import no_reading, rivals_of, scored_readings
 from app.parsing.runtime import CpuRuntime
 from app.parsing.search import IMPOSSIBLE, Effort, likeliest_sketches
@@ -101,6 +101,13 @@ def test_training_from_an_answer_finds_its_program_and_resumes_after_a_whole_rou
     resumed = TorchRuntime.load(SHIPPED_PARSER, "cpu")
     Loop(resumed, lexicon, 0, tmp_path / "state").fit(rounds, [example])
     assert loss(resumed) == pytest.approx(loss(runtime))
+
+
+def test_only_columns_that_share_a_name_can_be_joined():
+    crews = [["Boat", "Crew"], ["Tern", "Ada King; Bo Li"], ["Skua", "Cy Young; Di Ross"]]
+    facts = facts_from_grids({"crews": crews, "people": [["Name", "Town"], ["Bo Li", "Leeds"]]})
+    catalogue = Vocabulary(facts, read_lexicon(SHIPPED_PARSER)).catalogue
+    assert [catalogue.share_names((0, 1), (1, field)) for field in (0, 1)] == [True, False]
 
 
 def test_calibration_brings_an_overconfident_parser_down():

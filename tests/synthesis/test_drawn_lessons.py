@@ -4,9 +4,11 @@ import pytest
 
 from app.language.dates.finding import find_dates
 from app.parsing.choices import CHOICES, DATE_ROLES, FIELD_SLOTS, NAME_ROLES, ROLES
+from app.tables.building import facts_from_triples
 from training.lessons import Lesson
 from training.synthesis import lessons
-from training.synthesis.drafts import chosen
+from training.synthesis.drafts import Draft, Phrase, chosen
+from training.synthesis.spoiling import Editor
 from training.synthesis.verbs import inflect
 from training.synthesis.wordings import read_frames, read_relations
 
@@ -64,6 +66,12 @@ def test_the_date_reader_finds_the_dates_where_they_are_said_to_be(drawn: list[L
     ]
     assert len(found) > 100
     assert sum(found) > 0.97 * len(found)
+
+
+def test_a_word_that_the_table_goes_by_is_turned_to_its_opposite() -> None:
+    facts = facts_from_triples([("Ada", "won", "Golden Anvil", "2001", "2001")])
+    draft = Editor(facts, random.Random(0)).opposed(Draft("", [Phrase("who won it in 2001")], "won"))
+    assert (draft.table, [phrase.text for phrase in draft.phrases if phrase.blamed]) == (None, ["lost"])
 
 
 def test_frames_have_paired_brackets_and_name_relations_that_exist() -> None:
