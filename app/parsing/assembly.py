@@ -15,7 +15,7 @@ from app.tables.table import Kind
 _IN_LIST: dict[str, Any] = {"below": "after", "above": "before", "all_below": "after", "all_above": "before"}
 _LIKE: dict[str, Any] = {"same": "=", "more": ">", "less": "<"}
 _NEAREST: dict[str, Any] = {"next": "after", "previous": "before"}
-_STATISTICS = {"sum": a.Total, "mean": a.Mean, "median": a.Median}
+_STATISTICS: dict[str, Any] = {"sum": a.Total, "mean": a.Mean, "median": a.Median}
 _OF_EACH_ROW = frozenset({*_STATISTICS, "count", "spread", "difference", "count_difference", "run"})
 _RECURRING: dict[str, Any] = {"times=": "=", "times>": ">", "times>=": ">="}
 

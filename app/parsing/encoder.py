@@ -69,7 +69,7 @@ class Encoder(nn.Module):
         pairs = gelu(pairs + self.pair_word(words)[:, None])
         pairs = pairs * is_word[:, None, :, None]
         attended = (self.pair_score(pairs) * attention.transpose(1, 2)[:, None]).sum(2).transpose(1, 2)
-        tables = self.table(torch.cat([pairs.amax(2), pairs.sum(2) / 4, 3 * table_traits], 2))
+        tables = self.table(torch.cat([pairs.amax(2).relu(), pairs.sum(2) / 4, 3 * table_traits], 2))
         fitting = self.table_weights(whole).reshape(-1, len(TABLE_SLOTS), 32) @ tables.transpose(1, 2)
         is_table = table_traits.abs().amax(2).sign()[:, None]
         recall = 4 * table_traits[:, None, :, 0]

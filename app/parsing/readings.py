@@ -16,8 +16,7 @@ from app.parsing.search import Effort, likeliest_sketches
 from app.parsing.sketch import Sketch
 from app.parsing.terms import GAIN, NO_READING, terms_of
 
-EFFORT = Effort(width=32, reach=9.0)  # up to half of the sketches are run
-_SETTLED = 6.0  # nats: a sketch so far behind a reading that has been run is not run
+EFFORT = Effort(width=20, reach=7.0, lead=4.5)  # up to half of the sketches are run
 
 
 class Reading(NamedTuple):
@@ -57,11 +56,11 @@ def scored_readings(
     """Each score is that of the parts, and of the terms that only the whole program has."""
     found, best = list[tuple[float, Reading]](), -np.inf
     for score, sketch in likeliest_sketches(scene, scores, effort):
-        if len(found) == effort.width // 2 or score + _SETTLED < best:
+        if len(found) == effort.width // 2 or score + effort.lead < best:
             break
         refusals = run.refusals
         reading = reading_of(sketch, scene, run)
-        if run.refusals > refusals and score + _SETTLED / 2 > best:
+        if run.refusals > refusals and score + effort.lead / 2 > best:
             raise TooMuchWork  # or a less likely reading would answer in its place
         if reading:
             choices = scores.of[sketch.table].choices
@@ -69,7 +68,7 @@ def scored_readings(
             whole += sum([choices.item(0, FIRST_OUTCOME + place) for place in reading.outcomes])
             found.append((score + whole, reading))
             # Only a reading that has facts ends the search early, as a later one may have them.
-            best = max(best, score + min(whole, 0) - _SETTLED / 2 * (not reading.outcome.found))
+            best = max(best, score + min(whole, 0) - effort.lead / 2 * (not reading.outcome.found))
     return found
 
 

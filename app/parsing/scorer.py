@@ -65,7 +65,7 @@ class Meeting(nn.Module):
         own = own_traits[:, None].expand(-1, field_traits.shape[1], -1)
         meanings = self.hide(self.drop(6 * field_vectors.flatten(2)))
         fields = self.field_meaning(meanings)
-        fields = fields + self.field_traits(2 * torch.cat([field_traits, field_word.amax(2), own], 2))
+        fields = fields + self.field_traits(2 * torch.cat([field_traits, field_word.amax(2).relu(), own], 2))
 
         pairs = self.pair_traits(4 * field_word) + self.pair_word(words)[:, None]
         pairs = gelu(pairs + self.pair_field(field_traits)[:, :, None])
@@ -76,7 +76,7 @@ class Meeting(nn.Module):
         match, to_fields, to_words = match.split([_LINK + 1, HEADS, HEADS], 3)
         seen = among(match[..., 0] + match[..., _LINK], is_field[..., None], 1).exp()
         met = [seen.transpose(1, 2) @ fields, 2 * word_keys * (seen.transpose(1, 2) @ field_keys)]
-        met += [3 * field_word.amax(1), word_traits, (seen[..., None] * pairs).sum(1)]
+        met += [3 * field_word.amax(1).relu(), word_traits, (seen[..., None] * pairs).sum(1)]
         whole, words = whole + self.table_seen(2 * own_traits), words + self.word_seen(torch.cat(met, 2))
 
         present = torch.cat([torch.ones_like(is_word[:, :1]), is_word, is_field], 1)

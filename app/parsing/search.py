@@ -35,6 +35,7 @@ _RELATION_BITS = dict.fromkeys(IN_TIME, _WHEN | _ORDERED) | {"versus": _VERSUS}
 class Effort(NamedTuple):
     width: int  # sketches kept at each step
     reach: float  # nats behind the best, beyond which one is dropped
+    lead: float = 6.0  # nats behind a reading that has been run, beyond which one is not run
 
 
 Way = tuple[float, tuple[Part, ...], int]  # some parts, with their score and their bits
@@ -65,7 +66,7 @@ def likeliest_sketches(
 class _Search:
     def __init__(self, scene: Scene, scores: Scores, table: int, effort: Effort, floor: float) -> None:
         self.scene, self.scores, self.table, self.floor = scene, scores, table, floor
-        self.width, self.reach = effort
+        self.width, self.reach = effort.width, effort.reach
         self.own, self.profile = scores.of[table], scene.catalogue.profiles[table]
         self.choices: list[float] = self.own.choices[0].tolist()
 

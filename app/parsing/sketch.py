@@ -69,15 +69,8 @@ class Sketch:
 
 def used_fields(parts: tuple[Part, ...], table: int) -> set[int]:
     """Of the table that is asked about."""
-    return {
-        part.field
-        for part in parts
-        if (
-            part.table == table
-            if isinstance(part, Use)
-            else isinstance(part, FieldChoice) and part.slot != "via"
-        )
-    }
+    chosen = {part.field for part in parts if isinstance(part, FieldChoice) and part.slot != "via"}
+    return chosen | {part.field for part in parts if isinstance(part, Use) and part.table == table}
 
 
 def takes_unit(ask: str, answer: Part | None, profile: Profile) -> bool:

@@ -34,22 +34,21 @@ def examples():
     return list(islice(examples_of(synthesis.lessons(600, 7), read_lexicon(SHIPPED_PARSER)), 0, None, 20))
 
 
-def assert_alike(ours, theirs, share):
+def assert_alike(ours, theirs):
     for one, other in zip(ours, theirs, strict=True):
         assert list(one.of) == list(other.of)
         for table in one.of:
             for a, b in zip(one.of[table], other.of[table], strict=True):
                 a, b = (each[: min(len(a), len(b))].clip(IMPOSSIBLE) for each in (a, b))
-                np.testing.assert_allclose(a, b, rtol=share, atol=0.01)
+                np.testing.assert_allclose(a, b, atol=0.01)
 
 
-def test_onnx_gives_what_torch_gives_and_padding_changes_little(runtime, examples, tmp_path):
+def test_onnx_gives_what_torch_gives_and_padding_changes_nothing(runtime, examples, tmp_path):
     export(runtime, tmp_path, quantize=False)
     scenes = [example.scene for example in examples]
     alone = [score_parts([scene], runtime)[0] for scene in scenes]
-    assert_alike(alone, score_parts(scenes, CpuRuntime(tmp_path, 1)), 0)
-    # A padded zero may be the largest of some negative traits.
-    assert_alike(alone, score_parts(scenes, runtime), 0.05)
+    assert_alike(alone, score_parts(scenes, CpuRuntime(tmp_path, 1)))
+    assert_alike(alone, score_parts(scenes, runtime))
 
 
 def test_a_narrow_search_finds_the_best_sketch_of_a_wide_one(runtime, examples):
@@ -59,7 +58,8 @@ def test_a_narrow_search_finds_the_best_sketch_of_a_wide_one(runtime, examples):
         assert [score for score, _ in wide] == sorted((score for score, _ in wide), reverse=True)
 
 
-def test_the_loss_scores_a_sketch_as_the_search_does(runtime, examples):
+def test_the_loss_scores_a_sketch_as_the_search_does(runtime, examples, monkeypatch):
+    monkeypatch.setattr("training.parser.senses._WEIGHT", 0)
     example = next(example for example in examples if example.right and len(example.scene.facts.tables) == 1)
     (scores,) = score_parts([example.scene], runtime)
     found = {

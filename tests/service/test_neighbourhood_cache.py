@@ -6,8 +6,7 @@ from threading import Event
 import pytest
 from redis import Redis, RedisCluster
 
-from app.api.examples import QUESTION
-from app.api.fact_models import NEW_FACTS
+from app.api.examples import NEW_FACTS, QUESTION
 from app.errors import InputError
 from app.settings import Settings
 from app.tables.building import facts_from_triples
