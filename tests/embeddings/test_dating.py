@@ -55,7 +55,8 @@ def test_the_answer_its_yes_or_no_and_the_timeline_have_one_date():
     pipeline.estimator = Keen(2012)
     questions = ["When did Cy Young become mayor of Leeds?"]
     questions += [f"Was Cy Young mayor of Leeds in {year}?" for year in (2012, 2005)]
-    replies = pipeline.answer([Query(text, date(2024, 6, 1), explain=True) for text in questions])
+    queries = [Query(text, date(2024, 6, 1), explain=True, min_confidence=0) for text in questions]
+    replies = pipeline.answer(queries)
     assert [reply["answers"][0]["value"] for reply in replies] == ["2012", "yes", "no"]
     assert {(reply["status"], reply["estimated_time"]["start"]) for reply in replies} == {
         ("estimated", "2012")
