@@ -58,7 +58,7 @@ def _told_apart(verdict: Verdict, use: Use) -> Verdict:
     for entity in present:
         if assembled := assemble(reading.sketch, scene, verdict.namesakes | {use.option: (entity,)}):
             each[entity] = reading._replace(assembled=assembled, outcome=run.outcome(assembled.program))
-    fitting = [entity for entity, own in each.items() if own.outcome.found] or present * (len(present) == 1)
+    fitting = [entity for entity, own in each.items() if own.outcome.found or len(present) == 1]
     if len(fitting) > 1 and rows[fitting[0]] < _DOMINANCE * sum(rows[entity] for entity in fitting[1:]):
         is_alike = {answer_key(each[entity].outcome) for entity in fitting} == {answer_key(reading.outcome)}
         return verdict if is_alike else verdict._replace(ambiguity=Ambiguity(use, fitting))

@@ -65,8 +65,8 @@ def test_evaluate_counts_hits_exact_and_wrong_answers(model, tmp_path):
     assert "| all | 4 | 0.750 | 0.750 | 0.750 | 0.333 |" in table.splitlines()
 
 
-@pytest.mark.parametrize("question", ["When did the kwezu of Togo visit Japan?"])
-def test_an_unknown_title_is_refused(model, question):
+def test_an_unknown_title_is_refused(model):
+    question = "When did the kwezu of Togo visit Japan?"
     assert json.loads(tsqa("ask", "--model", model, "--json", question))["status"] == "not_understood"
 
 

@@ -12,7 +12,7 @@ from app.parsing.files import SHIPPED_PARSER, WEIGHTS, Card
 from app.parsing.parser import Vocabulary, read_lexicon, score_parts
 from app.parsing.readings import no_reading, rivals_of, scored_readings
 from app.parsing.runtime import CpuRuntime
-from app.parsing.search import IMPOSSIBLE, Effort, likeliest_sketches
+from app.parsing.search import Effort, likeliest_sketches
 from app.parsing.torch_runtime import TorchRuntime
 from app.tables.building import facts_from_grids
 from app.tables.time import Period
@@ -39,7 +39,7 @@ def assert_alike(ours, theirs):
         assert list(one.of) == list(other.of)
         for table in one.of:
             for a, b in zip(one.of[table], other.of[table], strict=True):
-                a, b = (each[: min(len(a), len(b))].clip(IMPOSSIBLE) for each in (a, b))
+                a, b = (each[: min(len(a), len(b))].clip(-10) for each in (a, b))  # ONNX rounds small chances
                 np.testing.assert_allclose(a, b, atol=0.01)
 
 

@@ -8,15 +8,17 @@ from itertools import islice
 from app.language.likeness import widenings
 from app.language.linking import Linker, Span
 from app.language.variants import Rewording, Words
+from app.language.words import stem
 from app.parsing.assembly import assemble
 from app.parsing.parser import score_parts
 from app.parsing.readings import EFFORT, outcome_of
 from app.parsing.runtime import Runtime
+from app.parsing.scene import Scene
 from app.parsing.scores import Scores
 from app.parsing.search import likeliest_sketches
+from app.parsing.sketch import Sketch, Use
 from training.parser.answers import Grade
 from training.parser.examples import Example
-from training.parser.exploration import explore
 
 _SKETCHES, _MOST_NAMES, _BATCH = 6, 600, 32
 _LEAST_SHARE, _LEAST_WEIGHT = 0.2, 0.9
@@ -34,18 +36,12 @@ class Tally:
             words = example.scene.question.words
             spans = [mention.span for mention in example.scene.mentions if mention.candidates]
             self.seen.update({said for span in spans for _, said in widenings(words, span)})
-        explore(examples, runtime, EFFORT.width)
-        unsolved = [example for example in examples if example.grade < Grade.EXACT]
-        for start in range(0, len(unsolved), _BATCH):
-            batch = unsolved[start : start + _BATCH]
+        for start in range(0, len(examples), _BATCH):
+            batch = examples[start : start + _BATCH]
             for example, scores in zip(batch, score_parts([e.scene for e in batch], runtime), strict=True):
                 found = set(_stand_ins(example, scores, linker))
-                for rule in {
-                    Rewording(said, meant)
-                    for span, meant in found
-                    for _, said in widenings(example.scene.question.words, span)
-                }:
-                    self.meant[rule] += 1 / len({meant for _, meant in found})  # type: ignore[assignment]
+                for rule in found:
+                    self.meant[rule] += 1 / len({rule.meant for rule in found})  # type: ignore[assignment]
 
     def rewordings(self) -> list[Rewording]:
         """Of "minister" and "foreign minister" for one meaning, the one that more surely has it."""
@@ -70,13 +66,18 @@ class Tally:
         )
 
 
-def _stand_ins(example: Example, scores: Scores, linker: Linker) -> Iterator[tuple[Span, Words]]:
-    """Where a longer name in a mention's place gives the answers: the mention, and the name's other words."""
+def _stand_ins(example: Example, scores: Scores, linker: Linker) -> Iterator[Rewording]:
+    """Where a longer name in a mention's place gives the answers, words beside it may stand for the rest."""
     scene, run, known = example.scene, example.run(), example.known
     assert known is not None
     matches = linker.matches(scene.question.words)
     sketches = (sketch for _, sketch in likeliest_sketches(scene, scores, EFFORT) if assemble(sketch, scene))
-    for sketch in islice(sketches, _SKETCHES):
+    likeliest = list(islice(sketches, _SKETCHES))
+    # Only the very likeliest clears a question, since one further down may be right by luck.
+    for sketch in likeliest[:1]:
+        if (outcome := outcome_of(assemble(sketch, scene), run)) and known.grade(outcome) is Grade.EXACT:
+            return
+    for sketch in likeliest:
         for use in sketch.uses:
             start, end = scene.mentions[use.mention].span
             if not scene.mentions[use.mention].candidates:
@@ -89,4 +90,13 @@ def _stand_ins(example: Example, scores: Scores, linker: Linker) -> Iterator[tup
                     if rest and len(scene.rows_of(use, [name.entity])):
                         outcome = outcome_of(assemble(sketch, scene, {use.option: (name.entity,)}), run)
                         if outcome and known.grade(outcome) is Grade.EXACT:
-                            yield span, rest
+                            spare = _spare_words(span, use, sketch, scene)
+                            yield from (Rewording(said, rest) for said in spare)
+
+
+def _spare_words(span: Span, own: Use, sketch: Sketch, scene: Scene) -> list[Words]:
+    """The runs beside `span` that name neither the table nor anything else that the sketch uses."""
+    words = scene.question.words
+    others = (words[slice(*scene.mentions[use.mention].span)] for use in sketch.uses if use != own)
+    taken = [*scene.catalogue.profiles[own.table].name_words, *(word.key for run in others for word in run)]
+    return [said for _, said in widenings(words, span) if {*map(stem, taken)}.isdisjoint(map(stem, said))]
