@@ -10,14 +10,13 @@ from pathlib import Path
 import numpy as np
 import typer
 
-from app.answering.dating import guess_for
+from app.answering.dating import guess_for, moments_around
 from app.answering.query import now, second_in
 from app.embeddings.estimation import Estimator
 from app.settings import Settings
 from app.tables.building import read_facts
-from app.tables.facts import LINKS_PER_TABLE, Facts, Row
+from app.tables.facts import Facts, Row
 from app.tables.storage.directory import ModelDirectory
-from app.tables.table import BLANK
 from app.tables.time import FOREVER, UNKNOWN, calendar_day
 from training.embeddings import train_embeddings
 
@@ -33,19 +32,6 @@ def blank(facts: Facts) -> dict[Row, list[int]]:
         table.times = np.where(blanked[:, None], [*UNKNOWN, *UNKNOWN], table.times)
     facts.version += "-blanked"
     return truths
-
-
-def plain_guess(row: Row, facts: Facts) -> int | None:
-    """The median of the dated facts of the row's first name that has any."""
-    for column in facts.tables[row.table].columns:
-        if column.holds_entities and (name := int(column.cells[row.number])) != BLANK:
-            links, rows = facts.edges(name)[:, :2000].tolist()
-            times = [
-                facts.tables[link // LINKS_PER_TABLE].times[n] for link, n in zip(links, rows, strict=True)
-            ]
-            if middles := [own.mean() for own in times if (abs(own) < FOREVER).all()]:
-                return int(np.median(middles))
-    return None
 
 
 def years_off(second: int, truth: list[int]) -> int:
@@ -64,8 +50,9 @@ def main(source: Path, out: Path) -> None:
     estimator, as_of = Estimator(embeddings, facts, Settings()), second_in(None, now())
     errors, chances = [], []
     for row in list(truths)[:: len(truths) // MOST_ROWS + 1]:
-        guess, plain = guess_for(row, facts, estimator, as_of), plain_guess(row, facts)
-        if guess and plain is not None:
+        guess, around = guess_for(row, facts, estimator, as_of), moments_around(row, facts)
+        if guess and len(around):
+            plain = int(np.median(around))
             errors.append([years_off(second, truths[row]) for second in (sum(guess.date) // 2, plain)])
             chances.append(guess.chance)
     print(f"| {len(errors)} rows | median error, years | mean | within the row's years |\n|---|---|---|---|")

@@ -21,7 +21,7 @@ class Keen:
     """Embeddings that favour one year, and less so those near it."""
 
     def __init__(self, year):
-        self.chances = np.array([0.2 ** abs(year - each) for each in YEARS])
+        self.chances = np.array([0.04 ** abs(year - each) for each in YEARS])
 
     def when(self, row):
         return np.array([Period.of(year) for year in YEARS]).T, self.chances / self.chances.sum()
