@@ -48,8 +48,10 @@ def fast_matmul(device_type: str, wanted: bool = True) -> "torch.autocast":
     """bf16 where the hardware has it; emulated, it is far slower than fp32."""
     import torch
 
+    if not wanted:
+        return torch.autocast(device_type, enabled=False)
     if device_type == "cuda":
         native = torch.cuda.is_bf16_supported(including_emulation=False)
     else:
         native = device_type == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
-    return torch.autocast(device_type, torch.bfloat16, enabled=wanted and native)
+    return torch.autocast(device_type, torch.bfloat16, enabled=native)

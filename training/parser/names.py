@@ -40,8 +40,9 @@ class Tally:
             batch = examples[start : start + _BATCH]
             for example, scores in zip(batch, score_parts([e.scene for e in batch], runtime), strict=True):
                 found = set(_stand_ins(example, scores, linker))
+                meanings = len({rule.meant for rule in found})
                 for rule in found:
-                    self.meant[rule] += 1 / len({rule.meant for rule in found})  # type: ignore[assignment]
+                    self.meant[rule] += 1 / meanings  # type: ignore[assignment]
 
     def rewordings(self) -> list[Rewording]:
         """Of "minister" and "foreign minister" for one meaning, the one that more surely has it."""
