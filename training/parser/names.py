@@ -21,7 +21,7 @@ from training.parser.answers import Grade
 from training.parser.examples import Example
 
 _SKETCHES, _MOST_NAMES, _BATCH = 6, 600, 32
-_LEAST_SHARE, _LEAST_WEIGHT = 0.2, 0.9
+_LEAST_SHARE, _LEAST_WEIGHT = 0.2, 1.9  # one question may be right by luck
 
 
 @dataclass
