@@ -87,6 +87,7 @@ def programs() -> dict[str, a.Question]:
         "combined": a.Combined("difference", a.ValuesOf(ALL, "person"), people),
         "top_group": a.TopGroup(ALL, "person", LENGTH),
         "vacancies": a.Vacancies(ALL),
+        "time vacant": a.TimeVacant(ALL),
         "count": a.Count(a.ValuesOf(ALL, "person")),
         "total": a.Total(ALL, LENGTH),
         "mean": a.Mean(ALL, "fee"),

@@ -15,7 +15,8 @@ from app.algebra.program import Amount, Operator, Question, Rows, Run, Values, s
 from app.algebra.relative import Against, Neighbour
 from app.algebra.selection import Evidence, Selection
 from app.algebra.tenures import Hull, Tenures
-from app.algebra.values import Combined, TopGroup, Vacancies, ValuesOf
+from app.algebra.vacancies import TimeVacant, Vacancies
+from app.algebra.values import Combined, TopGroup, ValuesOf
 from app.algebra.work import TooMuchWork
 
 # isort: split
@@ -27,7 +28,7 @@ __all__ = [
     "Combined", "Count", "Current", "Dated", "Difference", "Duration", "Evidence", "Exceeds", "Exists",
     "Filled", "Flagged", "Gap", "Hull", "Like", "LongestRun", "Mean", "Median", "Neighbour", "Operator",
     "Outcome", "Pick", "Program", "Question", "Recurring", "Rows", "Run", "Selection", "Senior", "Spread",
-    "Tenures", "Threshold", "TooMuchWork", "TopGroup", "Total", "Upcoming", "Vacancies", "Values", "ValuesOf",
-    "Where", "sentence", "to_json",
+    "Tenures", "Threshold", "TimeVacant", "TooMuchWork", "TopGroup", "Total", "Upcoming", "Vacancies",
+    "Values", "ValuesOf", "Where", "sentence", "to_json",
 ]
 # fmt: on

@@ -5,19 +5,17 @@ from typing import Literal
 
 import numpy as np
 
-from app.algebra.arrays import Array, ranked, where
+from app.algebra.arrays import ranked, where
 from app.algebra.cells import Cells, numbers_of
 from app.algebra.conditions import AllRows, Filled
-from app.algebra.dated import Dated
 from app.algebra.fields import END, LENGTH, START, TIME, Unit
-from app.algebra.lengths import NO_LENGTH, Counted, with_both_ends
+from app.algebra.lengths import NO_LENGTH, Counted
 from app.algebra.outcome import Listing
 from app.algebra.phrasing import capitalised, field_text, in_units, noun, plural, rank_text, span_text
 from app.algebra.picking import Pick
 from app.algebra.program import Rows, Run, Values
-from app.algebra.selection import Parts, Selection
-from app.algebra.spans import unbroken
-from app.algebra.work import ITEM, SORTED
+from app.algebra.selection import Selection
+from app.algebra.work import ITEM
 from app.errors import InputError
 from app.tables.table import BLANK, Type
 from app.tables.time import FOREVER, Interval
@@ -174,49 +172,3 @@ class TopGroup(Values):
         thing = self.unit if run.rows(self.rows).is_time(self.field) else noun(self.field)
         things = f"{self.limit} {plural(thing)}" if self.limit > 1 else thing
         return clause.of(f"the {things} with the {rank_text(words[self.descending], self.nth, 1)} {what}")
-
-
-@dataclass(frozen=True)
-class Vacancies(Values):
-    """The times between the rows when none held, each from one's end to the next one's start."""
-
-    rows: Rows
-    work = 2 * SORTED
-
-    def run(self, run: Run) -> Listing:
-        # No row holds in a vacancy, so a date chooses among the vacancies and not among the rows.
-        rows = self.rows
-        dated = rows if isinstance(rows, Dated) and rows.field == TIME and rows.when != "outside" else None
-        selection = with_both_ends(run.rows(dated.rows if dated else rows))
-        times, owners = selection.pieces()
-        held, order, bounds = unbroken(times, np.zeros(len(owners), dtype=np.intp))
-        gaps = np.concatenate((held[2:, :-1], held[:2, 1:]))
-        kept: Array = np.arange(gaps.shape[1])
-        if dated:
-            run.rows(dated)
-            windows = dated.windows(list(dated.periods), run.as_of)
-            kept = where(np.any([(gaps[1] < last) & (gaps[2] > first) for first, last in windows], axis=0))
-        run.spend(len(kept) * 3 * ITEM)
-        before = [
-            order[a + times[3][order[a:b]].argmax()]
-            for a, b in zip(bounds[kept], bounds[kept + 1], strict=True)
-        ]
-        sides = owners[np.array([before, order[bounds[kept + 1]]], dtype=np.intp).T.ravel()]
-        vacancies = selection.take(sides[1::2], is_merged=True, has_gaps=False, order=None, window=None)
-        vacancies.own_times = gaps[:, kept]
-        terms = selection.terms().of(sides)
-        vacancies.own_terms = Parts(terms.values, terms.owners // 2)
-        cells = Cells(vacancies, TIME)
-
-        def cause() -> str:
-            return "There was no vacancy." if len(selection) else rows.why_empty(run)
-
-        listing = Listing([cells], set(cells.items), cause)
-        listing.is_tally = True
-        return listing
-
-    def words(self, run: Run) -> str:
-        clause = self.rows.clause(run)
-        if clause.is_triple and not clause.subject:
-            return f"when {clause._replace(subject='no one').statement()}"
-        return clause.of(f"the gaps between the {'times' if clause.is_triple else 'entries'}")

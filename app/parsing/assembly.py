@@ -267,7 +267,7 @@ class _Assembly:
 
     def _asked(self, rows: Rows, anchor: Rows | None) -> Program:
         ask, field, unit = self.ask, self.fields.get("answer", ROW), self.unit
-        if ask in ("duration", "vacant") and not self.table.has_spans:
+        if ask in ("duration", "vacant", "time_vacant") and not self.table.has_spans:
             raise Misfit
         if ask in GROUPS:
             is_most, measure = ask.startswith("most"), self.fields.get("measure")
@@ -307,11 +307,12 @@ class _Assembly:
                 return a.LongestRun(rows)
             case "vacant":
                 return a.Vacancies(rows)
-            case "between" if self.fields["measure"] != field and {field, self.fields["measure"]} != {
-                TIME,
-                START,
-            }:
-                return a.Gap(a.ValuesOf(rows, field), a.ValuesOf(rows, self.fields["measure"]), unit)
+            case "time_vacant":
+                return a.TimeVacant(rows, unit)
+            case "between":
+                if (other := self.fields["measure"]) == field or {field, other} == {TIME, START}:
+                    raise Misfit
+                return a.Gap(a.ValuesOf(rows, field), a.ValuesOf(rows, other), unit)
             case "elapsed":
                 date = self.spare.pop("moment").date if "moment" in self.spare else None
                 own = self.main.profile.fields[self.sketch.fields["answer"]]

@@ -5,7 +5,8 @@ CHOICES = {
     "ask": (
         *("value", "count", "times", "distinct", "sum", "mean", "median", "spread", "duration"),
         *("most", "fewest", "most_total", "least_total", "any", "none", "never", "count_never", "both"),
-        *("run", "vacant", "elapsed", "between", "gap", "difference", "count_difference", "exceeds"),
+        *("run", "vacant", "time_vacant", "elapsed", "between"),
+        *("gap", "difference", "count_difference", "exceeds"),
     ),
     "pick": ("none", "first", "last", "top", "bottom", "largest", "smallest"),
     "tense": ("ever", "now", "future"),

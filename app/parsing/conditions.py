@@ -6,7 +6,7 @@ from typing import Any
 
 from app.algebra import END, LENGTH, START, TIME, AllRows, Dated, Rows, Threshold, Where
 from app.language.dates import DateMention, in_year
-from app.parsing.fields import Field
+from app.parsing.fields import Field, season_of
 from app.parsing.scene import Scene
 from app.parsing.sketch import Use
 from app.tables.time import NO_YEAR, Period, calendar_day
@@ -97,6 +97,7 @@ class Clause:
                 found = periods_of(
                     mention.date, field, self.scene, self.scene.options[use.option].candidate.is_class
                 )
+                found = [field.as_cell(period) for period in found]
                 periods[field.name, when] += found if when in ("during", "outside") else found[-1:]
         for (name, when), same in periods.items():
             if when in ("from", "to"):
@@ -106,18 +107,11 @@ class Clause:
                 rows = Dated(rows, "throughout", tuple(ends), name) if when == "from" else rows
             elif len(same) > 1 and when not in ("during", "outside"):
                 raise Misfit
-            elif when == "during" and len(same) == 1 and (years := _season(same[0])):
+            elif when == "during" and len(same) == 1 and (years := season_of(same[0])):
                 rows = Dated(rows, "throughout", years, name)
             else:
                 rows = Dated(rows, when, tuple(same), name)
         return rows
-
-
-def _season(period: Period) -> tuple[Period, Period] | None:
-    """The two years of "2019/20". The seasons beside it share a year with it, but are not meant."""
-    year = calendar_day(period.first)[0] if period.dated else 0
-    years = Period.of(year), Period.of(year + 1)
-    return years if period == (years[0].first, years[1].last) else None
 
 
 def _shared(each: list[tuple[int, ...]]) -> list[int]:

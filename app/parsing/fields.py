@@ -15,7 +15,7 @@ from app.language.words import GRAMMAR, stem, words
 from app.parsing.choices import FIELD_ROWS
 from app.tables.facts import Facts
 from app.tables.table import BLANK, Column, Ints, Kind, Longs, Table, Type
-from app.tables.time import DAY, END_FIRST, END_LAST, FOREVER, START_FIRST, START_LAST
+from app.tables.time import DAY, END_FIRST, END_LAST, FOREVER, START_FIRST, START_LAST, Period, calendar_day
 
 TABLE_TRAITS, FIELD_TRAITS, GRAMMAR_TRAITS = 12, 35, 12
 SUBJECT_TRAIT = len(Type) + 5  # whether it is a triple's subject; the next says whether it is the object
@@ -46,6 +46,21 @@ class Field(NamedTuple):
             return number.seconds
         largest = abs(self.numbers).max(initial=0) if self.scale > 1 and self.numbers is not None else np.inf
         return number.value / self.scale if number.value >= max(self.scale, 100 * largest) else number.value
+
+    def as_cell(self, period: Period) -> Period:
+        """July to June is the cell "2019/20", where there is one: both are that season."""
+        if not period.dated or not 360 * DAY < period.last - period.first < 370 * DAY:
+            return period
+        year, month, _ = calendar_day(period.first)
+        both = Period(Period.of(year).first, Period.of(year + 1).last)
+        return both if month > 1 and both in self.periods else period
+
+
+def season_of(period: Period) -> tuple[Period, Period] | None:
+    """The two years of "2019/20". The seasons beside it share a year with it, but are not meant."""
+    year = calendar_day(period.first)[0] if period.dated else 0
+    years = Period.of(year), Period.of(year + 1)
+    return years if period == (years[0].first, years[1].last) else None
 
 
 @dataclass

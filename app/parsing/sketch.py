@@ -9,7 +9,7 @@ from app.tables.table import Type
 IN_TIME = frozenset(CHOICES["relation"][:10])
 OPERANDS = frozenset({"gap", "difference", "count_difference", "exceeds"})  # the asks whose anchor is one
 GROUPS = frozenset({"most", "fewest", "most_total", "least_total"})
-_TIMED = frozenset({"duration", "elapsed", "between", "gap"})
+_TIMED = frozenset({"duration", "time_vacant", "elapsed", "between", "gap"})
 
 
 class Use(NamedTuple):

@@ -282,6 +282,10 @@ class Naive:
             f"{iso(run[0] - 1)}/{iso(run[-1] + 1)}" for held, each in runs if not held and (run := list(each))
         }
 
+    def time_vacant(self, rows, unit):
+        spans = [map(days_of, span.split("/")) for span in self.vacancies(rows)]
+        return {f"P{sum(end[0] - start[0] for start, end in spans)}D"} if spans else set()
+
     def count(self, of):
         if of["op"] == "values_of":
             return {len(self.values_of(self._begun(self(of["rows"])), of["field"], of["unit"]))}

@@ -5,9 +5,8 @@ import pytest
 
 from training.lessons import Lesson
 from training.synthesis.domain_questions import draw_domain
-from training.synthesis.domains import main, read_domain
+from training.synthesis.domains import FILES, main, read_domain
 from training.synthesis.drawing import typed
-from training.synthesis.verbs import WORDINGS
 
 HIRES = """
 [tables.hires]
@@ -31,7 +30,8 @@ LINE
 
 
 def domain_file(folder: Path, line: str) -> Path:
-    path = folder / "hires.toml"
+    path = folder / "domains" / "hires.toml"
+    path.parent.mkdir()
     path.write_text(HIRES.replace("LINE", line), "utf-8")
     return path
 
@@ -43,7 +43,7 @@ def lessons_of(path: Path, line: int) -> list[Lesson]:
 
 
 def test_the_shipped_domains_have_no_faults() -> None:
-    assert [fault for path in WORDINGS.glob("domains/*.toml") for fault in read_domain(path)[1]] == []
+    assert [fault for path in FILES for fault in read_domain(path)[1]] == []
 
 
 @pytest.mark.parametrize(

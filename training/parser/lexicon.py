@@ -11,6 +11,7 @@ from app.device import fast_matmul
 from app.embeddings.pretrained import pretrained
 from app.language.lexicon import WIDTH, Lexicon
 from app.language.words import words as words_of
+from training.synthesis.domains import FILES
 from training.synthesis.verbs import WORDINGS
 
 TEACHER = "sentence-transformers/all-mpnet-base-v2"
@@ -39,6 +40,6 @@ def distil_lexicon(encoder: str) -> Lexicon:
 
 def _everyday_words() -> set[str]:
     """Such as "churn" and "headcount". Those of one file alone stay unknown, as some of a user's will be."""
-    paths = [*WORDINGS.glob("domains/*"), *WORDINGS.glob("relations/*"), *WORDINGS.glob("frames/*")]
+    paths = [*FILES, *WORDINGS.glob("relations/*"), *WORDINGS.glob("frames/*")]
     files = Counter(word for path in paths for word in set(words_of(path.read_text("utf-8"))))
     return {word for word, count in files.items() if count > 1 and word.isascii() and word.isalpha()}

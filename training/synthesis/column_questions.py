@@ -6,10 +6,10 @@ from dataclasses import replace
 from functools import cache
 
 from app.parsing.fields import header_words
-from training.synthesis.domains import TablePlan
 from training.synthesis.drafts import Unsuited, chosen
 from training.synthesis.grids import some_header
 from training.synthesis.lines import Fault, Line, read_line
+from training.synthesis.plans import TablePlan
 from training.synthesis.verbs import WORDINGS, lines_of, plural
 
 _VARIABLE = re.compile(r"(?<=[{\[:=])[SABKNMDF](?=s?\]|[:} ]|$)")

@@ -23,6 +23,7 @@ _SPOKEN = {
     "minute": ["{day} %B %Y at %H:%M", "%Y-%m-%d %H:%M", "%H:%M on {day} %b %Y"],
 }
 _YEARLESS = {"month": ["%B"], "day": ["{day} %B", "%B {day}", "{nth} %b", "%b {day}", "%B {nth}"]}
+ISO = {"year": "%Y", "month": "%Y-%m", "day": "%Y-%m-%d"}
 _WRITTEN = {
     "year": ["%Y"],
     "month": ["%Y-%m", "%B %Y", "%b %Y"],
@@ -39,6 +40,14 @@ _SAID_AS = {
 
 def written(moment: datetime, form: str) -> str:
     return moment.strftime(form).format(day=moment.day, nth=suffixed(moment.day))
+
+
+def ends_written(span: Span, form: str) -> tuple[str, str]:
+    return written(span.start, form), "present" if span.end == OPEN else written(span.end, form)
+
+
+def season_written(span: Span, mark: str = "/") -> str:
+    return f"{span.start.year}{mark}{span.end.year % 100:02d}"
 
 
 def cell_form(precision: str, rng: random.Random) -> str:

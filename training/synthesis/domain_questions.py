@@ -7,29 +7,32 @@ from contextlib import suppress
 from typing import Any
 
 from app.errors import InputError
-from app.tables.building import facts_from_grids
+from app.tables.building import facts_from_grids, facts_from_triples
+from app.tables.facts import Facts
 from app.tables.table import Column, Type
 from app.tables.time import START_FIRST, second_of
 from training.synthesis.column_questions import column_line
-from training.synthesis.date_words import DateWords, add_date
+from training.synthesis.date_words import DateWords, add_date, season_written
 from training.synthesis.domains import Domain
 from training.synthesis.drafts import Draft, Drawn, Mention, Phrase, Unsuited, chosen, last_word, parts_of
+from training.synthesis.graphs import aliases_in, triples_of
 from training.synthesis.grids import grid_of
-from training.synthesis.lines import SLOT, Line, Slot
+from training.synthesis.lines import OF_SPANS, SLOT, Line, Slot
 from training.synthesis.number_words import bound_for, say_amount, say_counting, say_length
 from training.synthesis.rows import Row, RowMaker
 from training.synthesis.spans import Span, some_day
 from training.synthesis.witnesses import witnesses
 
-_MISMATCHED, _BY_HEADERS = 0.1, 0.27
+_MISMATCHED, _CROSSED, _BY_HEADERS = 0.11, 0.3, 0.2
 _LAYOUTS_TRIED = 4
+_FEW_USES, _LACKING = 5, 0.35  # a column or a relation that so few questions need is so often left out
 _NUMBER_ROLE = {"is": "=", "not": "!=", "anchor": "anchor="}  # for an id that is all digits
 
 
 def draw_domain(domain: Domain, count: int, rng: random.Random) -> Drawn:
     lines = rng.sample(domain.lines, min(count, len(domain.lines)))
     model = _Model(domain, lines, rng)
-    for _ in range(round(count * _BY_HEADERS)):
+    for _ in range(0 if domain.is_graph else round(count * _BY_HEADERS)):
         table = rng.choice(list(domain.tables))
         with suppress(Unsuited):
             lines.append(column_line(table, domain.tables[table], model.headers[table], rng))
@@ -50,17 +53,38 @@ class _Model:
         is_joined = len(domain.tables) > 1 or any("via" in line.fields for line in domain.lines)
         maker = RowMaker(rng, self.now, is_joined)
         self.sheets = {key: maker.sheet(plan) for key, plan in domain.tables.items()}
-        self.dropped = self._to_drop(Counter(used for line in lines for used in _used(line)))
         self.names: dict[str, str] = {}
         self.headers: dict[str, dict[str, str]] = {}
+        self.dropped: set[tuple[str, str]] = set()
+        self.facts = self._as_triples(lines) if domain.is_graph else self._as_tables(lines)
+        if missing := set(self.names.values()) - set(self.facts.table_numbers):
+            raise InputError(f"{', '.join(missing)} was not read as it was meant, under {self.headers}.")
+
+    def _as_tables(self, lines: list[Line]) -> Facts:
+        self.dropped = self._to_drop(Counter(used for line in lines for used in _used(line)))
         # The importer tells a change log by its headers, so other headers may serve.
         for _ in range(_LAYOUTS_TRIED):
-            self.facts = facts_from_grids(self._grids())
-            spans = {table.name for table in self.facts.tables if table.has_spans}
-            if all(self.names[key] in spans for key, plan in domain.tables.items() if plan.has_spans):
+            facts = facts_from_grids(self._grids())
+            spans = {table.name for table in facts.tables if table.has_spans}
+            if all(self.names[key] in spans for key, sheet in self.sheets.items() if sheet.plan.has_spans):
                 break
-        if missing := set(self.names.values()) - set(self.facts.table_numbers):
-            raise InputError(f"{', '.join(missing)} was read as triples, under {self.headers}.")
+        return facts
+
+    def _as_triples(self, lines: list[Line]) -> Facts:
+        """One relation that few questions need may be left out."""
+        rng, rows = self.rng, list[tuple[str, ...]]()
+        uses = Counter(table for line in lines for table in {line.table, *dict(_used(line))})
+        spare = [key for key in self.sheets if uses[key] <= _FEW_USES]
+        absent = rng.choice(spare) if spare and len(self.sheets) > 2 and rng.random() < _LACKING else None
+        for key, sheet in self.sheets.items():
+            if key == absent:
+                self.dropped = {(key, field) for field in sheet.plan.kinds}
+            else:
+                self.names[key], self.headers[key], own = triples_of(sheet, set(self.names.values()), rng)
+                rows += own
+        used = {name for row in rows for name in row[:3:2]}
+        aliases = [pair for pair in aliases_in(list(self.sheets.values()), rng) if pair[0] in used]
+        return facts_from_triples(rows, aliases)
 
     def _grids(self) -> dict[str, list[list[str]]]:
         rng, grids = self.rng, dict[str, list[list[str]]]()
@@ -81,17 +105,18 @@ class _Model:
         missed = [
             column
             for column in spare
-            if 0 < uses[column] <= 5
+            if 0 < uses[column] <= _FEW_USES
             and not plans[column].date
             and likeness[plans[column].pool or repr(plans[column].values or plans[column].id or column[1])]
             == 1
         ]
-        return dropped | {rng.choice(missed)} if missed and rng.random() < 0.35 else dropped
+        return dropped | {rng.choice(missed)} if missed and rng.random() < _LACKING else dropped
 
     def draft(self, line: Line) -> Draft:
         text = chosen(line.text, self.rng)
         slots = [line.slots[written] for written in SLOT.findall(text)]
-        lost = self.dropped & {*line.fields.values(), *((slot.table, slot.field) for slot in slots)}
+        needed = {(line.table, "@row"), *line.fields.values(), *((slot.table, slot.field) for slot in slots)}
+        lost = self.dropped & needed
         if not line.answerable or lost:
             return Draft(line.source, self._phrases(line, text, slots, is_read=False))
         roles = {slot.role for slot in slots}
@@ -105,7 +130,7 @@ class _Model:
             is_timed = choices.get("relation", "next") not in ("same", "more", "less", "versus")
             if is_timed and not choices.get("relation", "").endswith(("above", "below")):
                 fields.setdefault("when", (line.table, "@time"))
-        if choices.get("ask") in ("duration", "vacant", "times") or choices.get("tense") == "now":
+        if choices.get("ask") in OF_SPANS or choices.get("tense") == "now":
             self._check_times(line.table)
         named = {slot: self._field(*field) for slot, field in fields.items()}
         phrases = self._phrases(line, text, slots, is_read=True)
@@ -123,7 +148,7 @@ class _Model:
                 phrases.append(Phrase(part, blamed=blamed))
                 continue
             slot = line.slots[part[1:-1]]
-            blamed |= (slot.table, slot.field) in self.dropped
+            blamed |= (slot.table, slot.field) in self.dropped and slot.table in self.names
             mention = self._mention(slot) if is_read else None
             if slot.role == "moment":
                 value: Any = rows.main.get("@time") or Span(self.now, self.now)
@@ -133,7 +158,9 @@ class _Model:
             else:
                 value = self._value(slot, rows.of(slot), said.setdefault(slot, []), slot is stray)
             if isinstance(value, Span):
-                date = dates.say(value, slot.role, last_word(phrases), len(said.get(slot, ())) > 1)
+                date = self._whole_date(slot, value) or dates.say(
+                    value, slot.role, last_word(phrases), len(said.get(slot, ())) > 1
+                )
                 add_date(
                     phrases,
                     date,
@@ -145,6 +172,14 @@ class _Model:
                 phrases.append(self._said(slot, value, mention, following)._replace(blamed=blamed))
         return phrases
 
+    def _whole_date(self, slot: Slot, span: Span) -> tuple[str, str] | None:
+        """A season or a year is said as one, with its preposition."""
+        plan = self.sheets[slot.table].plan.columns.get(slot.field or "")
+        if plan and plan.date == "season":
+            years = season_written(span, self.rng.choice("//-"))
+            return self.rng.choice([("in ", years), ("in ", years), ("in the ", f"{years} season")])
+        return ("in ", str(span.start.year)) if plan and plan.date == "year" else None
+
     def _value(self, slot: Slot, row: Row, said: list[Any], is_stray: bool) -> Any:
         key = slot.field or ""
         if slot.value:
@@ -152,12 +187,25 @@ class _Model:
         value = row[key]
         if is_stray or said or slot.role in ("not", "!="):
             values = [other[key] for other in self.sheets[slot.table].rows]
+            if is_stray and slot.role == "is" and self.rng.random() < _CROSSED:
+                values = [name for name in self._of_a_kind(slot) if name not in values] or values
             others = [other for other in values if other not in (None, value, *said)]
             if not others:
                 raise Unsuited
             value = self.rng.choice(others)
         said.append(value)
         return value
+
+    def _of_a_kind(self, slot: Slot) -> list[str]:
+        """The names in all columns of its pool: a tenant may be asked about as a landlord."""
+        pool = self.sheets[slot.table].plan.columns[slot.field or ""].pool
+        return [
+            row[key]
+            for table, sheet in self.sheets.items()
+            for key, column in sheet.plan.columns.items()
+            if pool and column.pool == pool and (table, key) not in self.dropped
+            for row in sheet.rows
+        ]
 
     def _said(self, slot: Slot, value: Any, mention: Mention | None, following: str) -> Phrase:
         rng = self.rng
@@ -168,11 +216,17 @@ class _Model:
             bound = bound_for(value, slot.role, plan.number[1] - plan.number[0], rng)
             has_unit = following.strip().lower().startswith(plan.unit.lower()[:2])
             return Phrase(say_amount(bound, "" if has_unit else plan.unit, rng), mention)
+        names = [value]
+        if slot.value:
+            cells = dict.fromkeys(row[slot.field or ""] for row in self.sheets[slot.table].rows)
+            names, value = [*filter(slot.fits, cells)] or names, value.removeprefix("*")
         words = list(slot.wordings) or rng.choice([[value], plan.wordings.get(value, [value])])
         if mention and mention.role == slot.role:
             noun = re.sub(r"[\W_]+", " ", slot.field or "")
             pool = plan.pool or ("id" if plan.id else "")
-            mention = mention._replace(names=(value,), pool=pool, noun=noun if noun not in following else "")
+            mention = mention._replace(
+                names=tuple(names), pool=pool, noun=noun if noun not in following else ""
+            )
         return Phrase(rng.choice(words), mention)
 
     def _mention(self, slot: Slot) -> Mention:
@@ -212,5 +266,5 @@ class _Model:
         if sheet.plan.shape == "list" or built.has_spans != sheet.plan.has_spans:
             raise Unsuited
         starts = [second_of(row["@time"].start) for row in sheet.rows[:3]]
-        if built.times[:3, START_FIRST].tolist() != starts:
+        if built.relation_id is None and built.times[:3, START_FIRST].tolist() != starts:
             raise Unsuited

@@ -9,12 +9,11 @@ from itertools import islice
 from app.errors import InputError
 from training.lessons import Lesson
 from training.synthesis.domain_questions import draw_domain
-from training.synthesis.domains import Domain, read_domain
+from training.synthesis.domains import FILES, Domain, read_domain
 from training.synthesis.drafts import Drawn, Unsuited
 from training.synthesis.frame_questions import draw_world
 from training.synthesis.spoiling import Editor
 from training.synthesis.typist import Typist
-from training.synthesis.verbs import WORDINGS
 
 QUESTIONS_PER_MODEL = 26
 _FROM_DOMAINS = 0.55
@@ -31,7 +30,7 @@ def draw(count: int, seed: int) -> Iterator[Lesson]:
 @cache
 def read_domains() -> list[Domain]:
     domains = []
-    for path in sorted(WORDINGS.glob("domains/*.toml")):
+    for path in FILES:
         domain, faults = read_domain(path)
         for fault in faults:
             log.warning("Skipped %s", fault)

@@ -6,9 +6,9 @@ from collections.abc import Callable
 from typing import Any
 
 from training.synthesis.clutter import clutter
-from training.synthesis.date_words import cell_form, written
-from training.synthesis.domains import ColumnPlan
+from training.synthesis.date_words import cell_form, season_written, written
 from training.synthesis.number_words import with_unit
+from training.synthesis.plans import ColumnPlan
 from training.synthesis.rows import Sheet
 from training.synthesis.spans import OPEN, STEP
 
@@ -77,7 +77,11 @@ def _cell(column: ColumnPlan, form: str, rng: random.Random) -> Callable[[Any], 
     if column.flag:
         yes, no = rng.choice(_FLAGS)
         return lambda flag: yes if flag else no
+    if column.date == "season":
+        mark = rng.choice("//-–")
+        return lambda span: season_written(span, mark)
     if column.date:
+        form = "%Y" if column.date == "year" else form
         form = "%Y-%m-%d" if column.date == "birth" and "%H" in form else form
         return lambda span: written(span.start, form)
     if column.number:

@@ -10,7 +10,7 @@ from training.synthesis.worlds import OTHER
 _ASKS = {
     **{"entity": ("value", "side", ""), "count": ("distinct", "side", ""), "yes_no": ("any", "", "")},
     **{"start": ("value", "start", ""), "end": ("value", "end", ""), "span": ("value", "whole", "")},
-    **{ask: (ask, "", "") for ask in ("times", "duration", "none", "run", "vacant")},
+    **{ask: (ask, "", "") for ask in ("times", "duration", "none", "run", "vacant", "time_vacant")},
     **{ask: (ask, "side", "") for ask in ("never", "count_never", "both")},
     **{"mean": ("mean", "length", ""), "elapsed": ("elapsed", "edge", ""), "gap": ("gap", "edge", "")},
     **{"age": ("elapsed", "born", ""), "age_then": ("between", "born", "edge")},

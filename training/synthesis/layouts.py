@@ -4,23 +4,16 @@ from datetime import timedelta
 
 from app.tables.building import facts_from_grids, facts_from_triples
 from app.tables.facts import Facts
-from training.synthesis.date_words import cell_form, written
+from training.synthesis.date_words import ISO, cell_form, ends_written, written
 from training.synthesis.decoys import aliases_of, with_decoys
 from training.synthesis.grids import header_style
-from training.synthesis.spans import OPEN, Span
 from training.synthesis.verbs import plural
 from training.synthesis.wordings import RelationWords, read_vocabulary
 from training.synthesis.worlds import Ledger, World
 
-_ISO = {"year": "%Y", "month": "%Y-%m", "day": "%Y-%m-%d"}
-
 
 def built(world: World) -> Facts:
     return _as_grids(world) if world.is_wide else _as_triples(world)
-
-
-def _dates(span: Span, form: str) -> tuple[str, str]:
-    return written(span.start, form), "present" if span.end == OPEN else written(span.end, form)
 
 
 def _unused(options: list[str], taken: set[str], world: World) -> str:
@@ -31,7 +24,7 @@ def _unused(options: list[str], taken: set[str], world: World) -> str:
 
 
 def _as_triples(world: World) -> Facts:
-    rng, form = world.rng, _ISO[world.era.precision]
+    rng, form = world.rng, ISO[world.era.precision]
     style = rng.choice([str, str, str, str.capitalize, lambda name: name.replace(" ", "_")])
     rows: list[tuple[str, str, str, str, str]] = []
     taken: set[str] = set()
@@ -44,7 +37,7 @@ def _as_triples(world: World) -> Facts:
         ledger.columns = dict(zip(ends, ("subject", "object"), strict=True))
         for fact in with_decoys(ledger, world):
             rows.append(
-                (getattr(fact, ends[0]), ledger.table, getattr(fact, ends[1]), *_dates(fact.span, form))
+                (getattr(fact, ends[0]), ledger.table, getattr(fact, ends[1]), *ends_written(fact.span, form))
             )
     for kind, values in world.traits.items():
         names = read_vocabulary()["traits"][kind]["names"]
@@ -95,7 +88,7 @@ def _grid(ledger: Ledger, world: World) -> list[list[str]]:
     cells = [[headers[key], *values] for key, (_, values) in columns.items()]
     if rng.random() < 0.3:
         rng.shuffle(cells)
-    dates = list(zip(*(_dates(fact.span, form) for fact in facts), strict=True))
+    dates = list(zip(*(ends_written(fact.span, form) for fact in facts), strict=True))
     is_yearly = world.era.precision == "year"
     names = rng.choice(vocabulary["ends"]) if ledger.lasts else ["Year" if is_yearly else "Date"]
     place = rng.choice([0, len(cells), len(cells)])

@@ -14,7 +14,8 @@ COUNTING_ROLES = ("nth", "anchor_nth", "limit", "times=", "times>", "times>=")
 ANCHOR_ROLES = ("anchor", "anchor=", "anchor_in")
 FILTER_ROLES = ("filter", "filter_in")
 OPERAND_ASKS = ("gap", "difference", "count_difference", "exceeds")
-_FIELDLESS_ASKS = ("count", "times", "duration", "any", "none", "run", "vacant", "count_difference")
+OF_SPANS = ("times", "duration", "vacant", "time_vacant")
+_FIELDLESS_ASKS = (*OF_SPANS, "count", "any", "none", "run", "count_difference")
 _ROLES = {"name": NAME_ROLES, "number": NUMBER_ROLES, "time": DATE_ROLES}
 _FIELD_OF = {"ask": "answer", "pick": "key", "state": "state", "deadline": "due"}
 _TIMES, _NUMBERS = ("time",), ("number",)
@@ -39,6 +40,12 @@ class Slot(NamedTuple):
     bare: bool = False  # a date without its preposition
     value: str | None = None  # where the wording suits only this one
     wordings: tuple[str, ...] = ()  # of that value
+
+    def fits(self, cell: object) -> bool:
+        """`*Regatta` stands for every value that has that word."""
+        if self.value and self.value[0] == "*":
+            return bool(re.search(rf"\b{re.escape(self.value[1:])}\b", str(cell), re.IGNORECASE))
+        return cell == self.value
 
 
 @dataclass(frozen=True)
@@ -73,6 +80,15 @@ def read_line(line: str, schema: Schema, source: str) -> Line:
     if table not in schema:
         raise Fault(f"no table `{table}`; there are {', '.join(schema)}")
     slots = {written: _slot(written, table, schema) for written in SLOT.findall(text)}
+    mains = [
+        slot for slot in slots.values() if slot.role not in (*ANCHOR_ROLES, *FILTER_ROLES) and slot.field
+    ]
+    if not answerable and mains:
+        table = mains[0].table
+    if stranger := next((slot for slot in mains if slot.table != table), None):
+        raise Fault(
+            f"`{stranger.table}.{stranger.field}` is of another table, so it must be an anchor or a filter"
+        )
     if not answerable:
         return Line(text, source, table, slots, {}, {}, answerable=False)
     if "<" in plain:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
-from training.synthesis.domains import ColumnPlan, TablePlan
+from training.synthesis.plans import ColumnPlan, TablePlan
 from training.synthesis.spans import OPEN, STEP, Era, Span, floor
 from training.synthesis.wordings import read_names
 
@@ -29,7 +29,7 @@ class RowMaker:
 
     def sheet(self, plan: TablePlan) -> Sheet:
         rng = self.rng
-        count = round(8 * 10 ** rng.random() ** 1.3)
+        count = round(8 * (10 if plan.inverse is None else 5) ** rng.random() ** 1.3)
         for column in plan.columns.values():
             if column.unique and not column.of and column.values:
                 count = min(count, len(column.values))
@@ -107,7 +107,7 @@ class RowMaker:
         return rng.choices(stock[:kept], k=count)
 
     def _stock(self, column: ColumnPlan) -> list[str]:
-        rng, key = self.rng, repr((column.pool, column.id, column.values))
+        rng, key = self.rng, repr((column.pool, column.id, column.values, column.stock))
         if key not in self._stocks or not (self.is_joined or rng.random() < 0.5):
             if column.id:
                 pattern = column.id
@@ -121,6 +121,11 @@ class RowMaker:
     def _date(self, side: str, span: Span | None, era: Era) -> Span:
         rng, precision = self.rng, era.precision
         start = span.start if span else self.now
+        if side == "year":
+            return Span(floor(start, "year"), floor(start, "year"))
+        if side == "season":
+            year = start.year - (start.month < 7)
+            return Span(datetime(year, 7, 1), datetime(year + 1, 6, 30))
         away = (era.last - era.first) * rng.uniform(0, 0.15 if span else 0.5) + STEP[precision]
         if side == "birth":
             moment = start - timedelta(rng.uniform(18, 60) * 365)

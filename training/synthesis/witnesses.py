@@ -34,8 +34,6 @@ def witnesses(
     anchors = [slot for slot in slots if slot.role in ANCHOR_ROLES]
     filters = [slot for slot in slots if slot.role in FILTER_ROLES]
     mains = [slot for slot in slots if slot.field and slot not in anchors and slot not in filters]
-    if any(slot.table != line.table for slot in mains):
-        raise Unsuited
     rows = _filled(sheets[line.table].rows, mains)
     rows = [row for row in rows if _is_kept(row, line, now)] or rows
     anchor_rows = _filled(sheets[anchors[0].table].rows, anchors) if anchors else [{}]
@@ -62,9 +60,7 @@ def _filled(rows: list[Row], slots: list[Slot]) -> list[Row]:
         raise Unsuited
     for slot in slots:
         if slot.value:
-            rows = [
-                row for row in rows if (row[slot.field or ""] == slot.value) != (slot.role == "not")
-            ] or rows
+            rows = [row for row in rows if slot.fits(row[slot.field or ""]) != (slot.role == "not")] or rows
     return rows
 
 

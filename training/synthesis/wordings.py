@@ -15,8 +15,8 @@ _VAGUE = 10  # a word that this many families of relations share, such as "leave
 FRAME_LABELS = {
     "ask": (
         *("entity", "start", "end", "span", "count", "times", "duration", "yes_no", "unsupported"),
-        *("none", "never", "count_never", "both", "run", "vacant", "mean", "elapsed", "age", "age_then"),
-        *("gap", "longer_by", "more_by", "longer", "more"),
+        *("none", "never", "count_never", "both", "run", "vacant", "time_vacant", "mean", "elapsed"),
+        *("age", "age_then", "gap", "longer_by", "more_by", "longer", "more"),
     ),
     "side": ("holder", "target"),
     "when": (
