@@ -80,9 +80,13 @@ class Outcome:
         return [(of.table, of.terms().of(places).values) for of, places in aside if len(places)]
 
     @property
+    def lacks_dates(self) -> bool:
+        return bool(self._aside)
+
+    @property
     def is_provisional(self) -> bool:
         """Whether an undated row could overturn the answer, and not merely add to a list."""
-        return (self.is_tally or any(s.context.is_ranked for s in self.selections)) and bool(self._aside)
+        return (self.is_tally or any(s.context.is_ranked for s in self.selections)) and self.lacks_dates
 
     @property
     def anchor(self) -> Interval | None:

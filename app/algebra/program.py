@@ -121,7 +121,7 @@ class Run:
     ) -> None:
         self.neighbourhood, self.facts, self.as_of = neighbourhood, neighbourhood.facts, as_of
         self.now = Period(as_of + 1 - DAY if as_of % DAY == DAY - 1 else as_of, as_of)
-        self.work = self.refusals = 0
+        self.work = 0
         self._running: Operator | None = None
         self._results: dict[Operator, Any] = {}
         self._estimated: dict[int, Longs] = {}
@@ -150,7 +150,6 @@ class Run:
         """Called before the work is done. What is refused costs nothing, nor does explaining an answer."""
         if self._running:
             if self.work + work > MOST_WORK:
-                self.refusals += 1
                 raise TooMuchWork
             self.work += work
 

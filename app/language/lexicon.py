@@ -55,13 +55,13 @@ class Lexicon:
         return not self.is_common(short) and all(letter in letters for letter in short)
 
     def mean(self, words: Iterable[str]) -> Floats:
-        return _unit(sum(map(self.vector, words), np.zeros(WIDTH, np.float32)))
+        return unit(sum(map(self.vector, words), np.zeros(WIDTH, np.float32)))
 
     def _vector(self, word: str) -> Floats:
         """Of length 1, or all zeros for a word that has no known part."""
         for form in (word, word.removesuffix("s"), stem(word), stem(word) + "e"):
             if form in self.ranks:
-                return _unit(self._codes[self.ranks[form]].astype(np.float32))
+                return unit(self._codes[self.ranks[form]].astype(np.float32))
         if (root := _PREFIX.sub("", word)) != word:
             return self.vector(root)
         for cut in range(min(len(word), 16) - 1, _SHORTEST_PART, -1):
@@ -80,5 +80,5 @@ class Lexicon:
         return min(near, key=lambda real: (_DOUBLED.sub("", real) != single, self.ranks[real]), default=word)
 
 
-def _unit(vector: Floats) -> Floats:
+def unit(vector: Floats) -> Floats:
     return vector / max(float(vector @ vector) ** 0.5, 1e-6)

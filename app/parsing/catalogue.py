@@ -66,6 +66,8 @@ class Catalogue:
         self.share_names = lru_cache(10_000)(self._share_names)
         self._against_tables = remembered(self._word_against_tables)
         self.name_vectors = np.stack([profile.name_vector for profile in self.profiles])
+        self.end_vectors = np.stack([profile.end_vectors for profile in self.profiles])
+        self.is_relation = np.array([table.relation_id is not None for table in facts.tables])
         self.traits = np.stack([profile.traits for profile in self.profiles])
         self.topic = {stem(word) for table in facts.tables for word in content_words(table.about[:1000])}
         self.types = np.zeros((len(self._places), 2), np.float32)  # whether a word heads numbers, or times

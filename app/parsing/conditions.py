@@ -19,6 +19,7 @@ _WHEN = dict.fromkeys(("in", "anchor_in", "filter_in"), "during") | {"not_in": "
 _WHEN |= {role: role for role in ("before", "after", "since", "until")}
 _NAMING = frozenset({"is", "anchor", "filter"})
 _MOST_YEARS = 200
+_AHEAD = 5  # a time to come counts as so many times as far away
 
 
 class Misfit(Exception):
@@ -119,7 +120,7 @@ def _shared(each: list[tuple[int, ...]]) -> list[int]:
 
 
 def periods_of(date: DateMention, field: Field, scene: Scene, every_year: bool = False) -> list[Period]:
-    """A date without a year is in the latest year of the field that has it by now, else in its first."""
+    """A date without a year is the latest such date of the field by now, unless the next is far nearer."""
     assert date.period is not None
     if not date.yearless:
         return [date.period]
@@ -133,4 +134,4 @@ def periods_of(date: DateMention, field: Field, scene: Scene, every_year: bool =
         raise Misfit
     if every_year:
         return inside
-    return [period for period in inside if period.first <= as_of][-1:] or inside[:1]
+    return [min(inside, key=lambda period: max(as_of - period.last, _AHEAD * (period.first - as_of)))]

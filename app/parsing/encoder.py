@@ -33,9 +33,10 @@ class Encoder(nn.Module):
         self.attention = nn.Linear(width, slots)
         self.sense = nn.Linear(width, WIDTH, bias=False)
         nn.init.normal_(self.sense.weight, std=0.002)
-        self.pair_traits, self.pair_word = nn.Linear(scene.WORD_TABLE + 1, _RANK), nn.Linear(SIZE, _RANK)
-        self.table = mlp(2 * _RANK + scene.QUESTION_TABLE + TABLE_TRAITS, 32, 32)
+        self.pair_traits, self.pair_word = nn.Linear(scene.WORD_TABLE + 2, _RANK), nn.Linear(SIZE, _RANK)
+        self.table = mlp(2 * _RANK + scene.QUESTION_TABLE + TABLE_TRAITS + 3, 64, 32)
         self.table_weights = nn.Linear(SIZE, 32 * slots)
+        self.wanted = nn.Linear(SIZE, WIDTH)  # the sort of thing that is asked for, as "who" asks for people
         self.pair_score = nn.Linear(_RANK, slots)
 
     def forward(
@@ -46,6 +47,8 @@ class Encoder(nn.Module):
         word_table: Tensor,
         table_traits: Tensor,
         name_vectors: Tensor,
+        end_vectors: Tensor,
+        open_ends: Tensor,
     ) -> tuple[Tensor, Tensor]:
         """States (B, 1 + W, SIZE + WIDTH), the whole question's first; and tables' scores (B, slots, T).
 
@@ -65,14 +68,21 @@ class Encoder(nn.Module):
         attention = among(3 * self.attention(wide).transpose(1, 2), is_word[:, None]).exp()
         sensed = name_vectors @ senses.transpose(1, 2)
         meaning = attention @ sensed.transpose(1, 2)
-        pairs = self.pair_traits(4 * torch.cat([word_table, sensed[..., None]], 3))
+        ends = (end_vectors * open_ends[..., None]).sum(2) / open_ends.sum(2, keepdim=True).clamp(min=1)
+        wanted = ends @ self.wanted(whole)[..., None]
+        of_ends = ends @ (plain + senses).transpose(1, 2) / 2
+        pairs = self.pair_traits(4 * torch.cat([word_table, sensed[..., None], of_ends[..., None]], 3))
         pairs = gelu(pairs + self.pair_word(words)[:, None])
         pairs = pairs * is_word[:, None, :, None]
         attended = (self.pair_score(pairs) * attention.transpose(1, 2)[:, None]).sum(2).transpose(1, 2)
-        tables = self.table(torch.cat([pairs.amax(2).relu(), pairs.sum(2) / 4, 3 * table_traits], 2))
+        tables = [pairs.amax(2).relu(), pairs.sum(2) / 4, 3 * table_traits, open_ends, wanted]
+        tables = self.table(torch.cat(tables, 2))
         fitting = self.table_weights(whole).reshape(-1, len(TABLE_SLOTS), 32) @ tables.transpose(1, 2)
         is_table = table_traits.abs().amax(2).sign()[:, None]
         recall = 4 * table_traits[:, None, :, 0]
-        scores = among(10 * meaning + 3 * attended + fitting + recall, is_table)
+        scores = among(
+            10 * meaning + 3 * attended + fitting + recall + pad(wanted.transpose(1, 2), (0, 0, 0, 2)),
+            is_table,
+        )
         states = torch.cat([whole[:, None], words], 1)
         return torch.cat([states, pad(senses, (0, 0, 1, 0))], 2), scores

@@ -30,6 +30,8 @@ _SHAPES: dict[str, tuple[int | str, ...]] = {
     "word_table": ("T", "W", s.WORD_TABLE),
     "table_traits": ("T", s.QUESTION_TABLE + TABLE_TRAITS),
     "name_vectors": ("T", WIDTH),
+    "end_vectors": ("T", 2, WIDTH),
+    "open_ends": ("T", 2),
     "states": ("V", SIZE + WIDTH),
     "offsets": ("S", "W"),
     "mention_traits": ("S", s.MENTION_TRAITS),

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from app.algebra import END, LENGTH, ROW, START, TIME
-from app.language.lexicon import Floats, Lexicon
+from app.language.lexicon import Floats, Lexicon, unit
 from app.language.numbers import NumberMention
 from app.language.words import GRAMMAR, stem, words
 from app.parsing.choices import FIELD_ROWS
@@ -74,6 +74,15 @@ class Profile:
     field_vectors: Floats  # (fields, 2, width): of the header, and of a few values
     field_traits: Floats  # (fields, FIELD_TRAITS)
     allowed: NDArray[np.bool_]  # (FIELD_ROWS, fields)
+
+    @property
+    def end_vectors(self) -> Floats:
+        """(2, width): of a relation's two ends; else of a table's subject, and of all its headers."""
+        if self.table.relation_id is not None:
+            return self.field_vectors[:2, 1]
+        subjects = [field.column == self.table.subject for field in self.fields]
+        both = self.field_vectors[subjects].sum((0, 1)), self.field_vectors[:, 0].sum(0)
+        return np.array([unit(vector) for vector in both])
 
 
 def header_words(*headers: str) -> list[str]:

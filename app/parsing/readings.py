@@ -43,9 +43,11 @@ def reading_of(sketch: Sketch, scene: Scene, run: Run) -> Reading | None:
 
 
 def outcome_of(assembled: Assembled | None, run: Run) -> Outcome | None:
-    """None too where the parts' types do not go together, or the budget does not reach."""
+    """None too where the parts' types do not go together."""
     try:
         return assembled and run.outcome(assembled.program)
+    except TooMuchWork:
+        raise
     except InputError:
         return None
 
@@ -58,10 +60,12 @@ def scored_readings(
     for score, sketch in likeliest_sketches(scene, scores, effort):
         if len(found) == effort.width // 2 or score + effort.lead < best:
             break
-        refusals = run.refusals
-        reading = reading_of(sketch, scene, run)
-        if run.refusals > refusals and score + effort.lead / 2 > best:
-            raise TooMuchWork  # or a less likely reading would answer in its place
+        try:
+            reading = reading_of(sketch, scene, run)
+        except TooMuchWork:
+            if score + effort.lead / 2 > best:
+                raise  # or a less likely reading would answer in its place
+            continue
         if reading:
             choices = scores.of[sketch.table].choices
             whole = sum([weights[term] for term in reading.terms]) * GAIN

@@ -146,6 +146,14 @@ class Scene:
                 plain[slice(*mention.span)] = 0
         return plain
 
+    @property
+    def _is_named(self) -> NDArray[np.bool_]:
+        """For each option: whether it is the best meaning of a mention that gives much of a name."""
+        return np.array(
+            [c.fit.share >= 0.3 and c in self.mentions[at].candidates[:1] for at, c in self.options]
+            or [False]
+        )
+
     def against_tables(self) -> dict[str, Floats]:
         """What the choice of table goes by. A name's number of rows is left out, or the largest would win."""
         catalogue, asked = self.catalogue, self.question.words
@@ -162,7 +170,10 @@ class Scene:
         if whole := [at for at, option in enumerate(self.options) if option.candidate.fit.is_whole]:
             traits[6] = has_rows[whole].sum(0) / len(whole)
             traits[7] = traits[6] > 0
+        is_named = self.counts[0, self._is_named].any(0)[starts[:, None] + np.arange(2)]
         return {
+            "end_vectors": catalogue.end_vectors,
+            "open_ends": (~(is_named & catalogue.is_relation[:, None])).astype(np.float32),
             "word_table": word_table,
             "table_traits": np.concatenate([traits.T, catalogue.traits], axis=1),
             "name_vectors": catalogue.name_vectors,

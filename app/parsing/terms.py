@@ -62,9 +62,10 @@ def terms_of(sketch: Sketch, assembled: Assembled, scene: Scene, run: Run) -> tu
     names = [use for use in sketch.uses if use.option >= 0 and scene.options[use.option].candidate.entities]
     echoes = [use for use in names if use.role == "is" and use.field == answer]
     either = [pair for pair in combinations(names, 2) if _are_alternatives(*pair, scene)]
+    is_undated = not outcome.total and outcome.lacks_dates  # which says nothing against the reading
     signs = (
-        *(min(outcome.total, 3) == total for total in range(4)),
-        not outcome.found,
+        *(min(outcome.total, 3) == total and not is_undated for total in range(4)),
+        not outcome.found and not is_undated,
         not anchors,
         any(not scene.rows_with(use.option, use.table, use.field)[0] for use in names),
         len(echoes) == 1 and not scene.options[echoes[0].option].candidate.is_class,

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from app.algebra import TooMuchWork
 from app.parsing.files import Card, log_odds
 from app.parsing.parser import score_parts
 from app.parsing.readings import no_reading, rivals_of, scored_readings
@@ -23,7 +24,10 @@ def trials_of(examples: Sequence[Example], runtime: Runtime) -> list[Trial]:
     for start in range(0, len(examples), _BATCH):
         batch = examples[start : start + _BATCH]
         for example, scores in zip(batch, score_parts([e.scene for e in batch], runtime), strict=True):
-            readings = scored_readings(example.scene, scores, weights, example.run())
+            try:
+                readings = scored_readings(example.scene, scores, weights, example.run())
+            except TooMuchWork:
+                continue
             for probability, reading in rivals_of(readings, no_reading(scores, weights))[:1]:
                 if example.known and reading.outcome.total:
                     trials.append((probability, example.known.grade(reading.outcome) > Grade.WRONG))

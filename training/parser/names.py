@@ -2,9 +2,11 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
 
+from app.algebra import TooMuchWork
 from app.language.likeness import widenings
 from app.language.linking import Linker, Span
 from app.language.variants import Rewording, Words
@@ -39,7 +41,9 @@ class Tally:
         for start in range(0, len(examples), _BATCH):
             batch = examples[start : start + _BATCH]
             for example, scores in zip(batch, score_parts([e.scene for e in batch], runtime), strict=True):
-                found = set(_stand_ins(example, scores, linker))
+                found: set[Rewording] = set()
+                with suppress(TooMuchWork):
+                    found.update(_stand_ins(example, scores, linker))
                 meanings = len({rule.meant for rule in found})
                 for rule in found:
                     self.meant[rule] += 1 / meanings  # type: ignore[assignment]

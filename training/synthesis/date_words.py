@@ -99,7 +99,7 @@ class DateWords:
         weeks = (days - now.weekday() + 6) // 7
         if unit == "day" and abs(weeks) <= 1 and rng.random() < 0.4:
             return "", f"{['next', 'this', 'last'][weeks + 1]} week"
-        if unit in _YEARLESS and timedelta() < now - moment < timedelta(300) and rng.random() < 0.25:
+        if unit in _YEARLESS and timedelta(-50) < now - moment < timedelta(300) and rng.random() < 0.25:
             return "on " if unit == "day" else "in ", written(moment, rng.choice(_YEARLESS[unit]))
         if unit == "minute" or rng.random() > 0.14:
             return None

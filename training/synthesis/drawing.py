@@ -16,9 +16,9 @@ from training.synthesis.spoiling import Editor
 from training.synthesis.typist import Typist
 
 QUESTIONS_PER_MODEL = 26
-_FROM_DOMAINS = 0.55
+_FROM_DOMAINS = 0.7
 _OPPOSED = 0.7  # of the few that have such a word
-_SPOILT = 0.09  # besides `none` lines, dropped columns and absent relations
+_SPOILT = 0.11  # besides `none` lines, dropped columns and absent relations
 
 log = logging.getLogger(__name__)
 

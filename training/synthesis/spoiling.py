@@ -20,6 +20,7 @@ _BEFORE_A_NOUN = re.compile(
 )
 
 _FORMS = "base", "present", "past", "participle", "ing"
+_NUMBER = re.compile(r"\d+")
 _NUMERAL = re.compile(r" [IVX]+$")
 
 
@@ -53,7 +54,9 @@ class Editor:
         self._known = {word[:5] for word in words_of(" ".join(texts))}
 
     def spoilt(self, draft: Draft) -> Draft:
-        spoil = self.rng.choice([self._swap_name, self._alter_name, self.qualify, self.qualify])
+        spoil = self.rng.choice(
+            [self._swap_name, self._alter_name, self._near_name, self.qualify, self.qualify]
+        )
         phrases = list(draft.phrases)
         spoil(phrases)
         return Draft(draft.source, phrases)
@@ -181,6 +184,26 @@ class Editor:
         else:
             raise Unsuited
         if self.facts.entities_labelled(name):
+            raise Unsuited
+        phrases[place] = Phrase(name, blamed=True)
+
+    def _near_name(self, phrases: list[Phrase]) -> None:
+        """Another of its series, or of its kind: "Apollo 19", "the Peruvian Grand Prix"."""
+        rng, places = self.rng, self._names(phrases)
+        place = rng.choice(places) if places else 0
+        mention, text = phrases[place].mention, phrases[place].text
+        if not mention or mention.names != (text,) or mention.pool in ("person", "id") or " " not in text:
+            raise Unsuited
+        if _NUMBER.search(text):
+            name = _NUMBER.sub(lambda number: str(int(number[0]) + rng.randint(1, 9)), text, 1)
+        elif " of " in text or " for " in text:
+            name = re.sub(r"(?<= of | for).*", f" {self.absent(read_names()['place'])}", text)
+        elif text.istitle():
+            other = self.absent(rng.choice([read_names()["place"], list(demonyms().values())]))
+            name = f"{other} {text.split(' ', 1)[1]}"
+        else:
+            raise Unsuited
+        if self.facts.entities_labelled(name := " ".join(name.split())):
             raise Unsuited
         phrases[place] = Phrase(name, blamed=True)
 
