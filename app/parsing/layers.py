@@ -5,6 +5,7 @@ K options. Every score is a log-probability. Padding is zeros, but -1 in `offset
 """
 
 from torch import Tensor, nn
+from torch.nn.functional import softplus
 
 SIZE, HEADS = 128, 4
 NEVER = -1e4
@@ -22,6 +23,11 @@ def among(scores: Tensor, allowed: Tensor, dim: int = -1) -> Tensor:
 def bounded(scores: Tensor) -> Tensor:
     """So that groups of them can be normalised by a product with their memberships."""
     return 15 * (scores / 15).tanh()
+
+
+def log_chance(odds: Tensor) -> Tensor:
+    """As `logsigmoid`, which ONNX takes in two steps, and so rounds to minus infinity."""
+    return -softplus(-odds)
 
 
 def mean_of(states: Tensor, present: Tensor) -> Tensor:

@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import gelu, logsigmoid, pad
+from torch.nn.functional import gelu, pad
 
 from app.language.lexicon import WIDTH
 from app.parsing import scene
 from app.parsing.choices import CHOICES, FIELD_ROWS, FIELD_SLOTS, ROLES, TABLE_SLOTS
 from app.parsing.fields import FIELD_TRAITS, GRAMMAR_TRAITS, SUBJECT_TRAIT, TABLE_TRAITS
-from app.parsing.layers import HEADS, NEVER, SIZE, Context, among, bounded, mean_of, mlp
+from app.parsing.layers import HEADS, NEVER, SIZE, Context, among, bounded, log_chance, mean_of, mlp
 from app.parsing.terms import OUTCOMES
 
 _LINK = len(FIELD_SLOTS)  # after the slots, the match that ties a mention to a field
@@ -128,7 +128,7 @@ class Choices(nn.Module):
         choices, outcomes = scores.split([len(self.same_choice), len(OUTCOMES)], 1)
         choices = bounded(choices)
         choices = torch.cat([choices - (choices.exp() @ self.same_choice).log(), outcomes / 4], 1)
-        needs = logsigmoid(torch.cat([-needs, needs], 1)) * met.is_field[:, None]
+        needs = log_chance(torch.cat([-needs, needs], 1)) * met.is_field[:, None]
         return choices[:, None], among(rows.transpose(1, 2), fields_allowed), needs
 
 
@@ -222,8 +222,8 @@ class Scorer(nn.Module):
         states = torch.cat([met.whole[:, None], met.words], 1)
         uses = pad(torch.stack([3 * used, is_mentioned], 2), (0, 0, 1, 0))
         blame = self.blame(torch.cat([states, met.whole[:, None].expand_as(states), uses], 2))
-        clear = logsigmoid(5 - 3 * blame[..., 0]) * pad(met.is_word, (1, 0), value=1)
+        clear = log_chance(5 - 3 * blame[..., 0]) * pad(met.is_word, (1, 0), value=1)
         needed = 3 * blame[:, 1:, 1] + 6 * used - 3
-        words = logsigmoid(torch.stack([-needed, needed], 1)) * is_mentioned[:, None]
+        words = log_chance(torch.stack([-needed, needed], 1)) * is_mentioned[:, None]
         choices, fields, needs = self.choices(met, fields_allowed)
         return choices, fields, roles, links, words, needs, clear[:, None]

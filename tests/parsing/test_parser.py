@@ -39,8 +39,9 @@ def assert_alike(ours, theirs):
         assert list(one.of) == list(other.of)
         for table in one.of:
             for a, b in zip(one.of[table], other.of[table], strict=True):
-                a, b = (each[: min(len(a), len(b))].clip(-10) for each in (a, b))  # ONNX rounds small chances
-                np.testing.assert_allclose(a, b, atol=0.01)
+                a, b = (each[: min(len(a), len(b))] for each in (a, b))
+                assert np.isfinite(a).all() and np.isfinite(b).all()
+                np.testing.assert_allclose(a.clip(-100), b.clip(-100), atol=0.01)
 
 
 def test_onnx_gives_what_torch_gives_and_padding_changes_nothing(runtime, examples, tmp_path):
