@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -149,7 +150,7 @@ class Cells:
     def in_order(self) -> Iterator[Any]:
         """Each different item, best first. Rows are sorted only as far as they are needed."""
         if self._alike is None:
-            yield from self._all_groups
+            yield from self._ties_by_name() if self.is_ranked_triples else self._all_groups
             return
         left, most, done = set(self.items), 2000, 0
         while left and done < len(self.selection):
@@ -161,6 +162,20 @@ class Cells:
                     if not left:
                         return
             most, done = 16 * most, len(best)
+
+    @property
+    def is_ranked_triples(self) -> bool:
+        selection = self.selection
+        return (
+            self.type == "entity" and selection.context.is_ranked and selection.source.relation_id is not None
+        )
+
+    def _ties_by_name(self) -> Iterator[int]:
+        """Triples have no order of their own, so the alphabet goes on where time leaves off."""
+        selection, groups = self.selection, self._all_groups
+        labels, starts = selection.run.facts.labels, selection.times[0]
+        for _, tied in groupby(groups, lambda entity: starts[groups[entity][0]]):
+            yield from sorted(tied, key=labels.__getitem__, reverse=selection.context.is_backwards)
 
     def groups(self, wanted: Collection[Any]) -> dict[Any, list[int]]:
         """The best positions behind each of these items, or more, best first."""

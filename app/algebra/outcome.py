@@ -35,6 +35,7 @@ class Outcome:
     found: bool  # whether rows support it: not so for a count of 0, or a no for lack of a match
     unit: str | None = None
     is_tally: bool = False  # any further row could change it
+    is_tie: bool = False  # between names of one date, in facts that have no order of their own
     caveat: Note | None = None
 
     def __init__(self, selections: Sequence[Selection], cause: Note) -> None:
@@ -133,6 +134,12 @@ class Listing(Outcome):
         super().__init__([cells.selection for cells in sources], cause)
         self.sources, self.items, self.found = sources, items, bool(items)
         self.type, self.unit = sources[0].type, sources[0].unit
+
+    @property
+    def is_tie(self) -> bool:  # type: ignore[override]
+        return (
+            self.total > 1 and self.sources[0].is_ranked_triples and not np.ptp(self.selections[0].times[0])
+        )
 
     def ordered(self) -> Iterable[Any]:
         if isinstance(self.items, list) or len(self.items) < 2:

@@ -71,7 +71,9 @@ class Pick(Step):
             if len(kept):
                 lacking &= own[3] >= first[kept].min() if self.descending else own[0] <= last[kept].max()
             undated = (*undated, (selection, where(lacking)))
-        return selection.take(kept, order=as_given, is_ranked=True, cuts=(), undated=undated)
+        return selection.take(
+            kept, order=as_given, is_ranked=True, is_backwards=self.descending, cuts=(), undated=undated
+        )
 
     def clause(self, run: Run) -> Clause:
         field, is_measure = self.field, False

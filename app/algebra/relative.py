@@ -75,7 +75,9 @@ class Neighbour(Relative):
 
     def run(self, run: Run) -> Selection:
         result, _ = self._related(run, self.convention, self.within, nearest=True)
-        result.context = result.context._replace(is_ranked=True, looks_ahead=True, cuts=())
+        result.context = result.context._replace(
+            is_ranked=True, is_backwards=self.when == "before", looks_ahead=True, cuts=()
+        )
         return result
 
     def clause(self, run: Run) -> Clause:

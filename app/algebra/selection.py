@@ -51,6 +51,7 @@ class Context(NamedTuple):
     assumption: str | None = None  # what had to be taken for granted
     looks_ahead: bool = False  # the question is about the future
     is_ranked: bool = False  # one more row could change the answer, and not merely add to it
+    is_backwards: bool = False  # the rows were ranked from the latest
     lacks_anchor: bool = False
     is_merged: bool = False  # a row may stand for several terms
     has_gaps: bool = False  # and may not have held all the way from its start to its end

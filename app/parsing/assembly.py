@@ -13,6 +13,7 @@ from app.parsing.sketch import GROUPS, IN_TIME, OPERANDS, Sketch, Use
 from app.tables.table import Kind
 
 _IN_LIST: dict[str, Any] = {"below": "after", "above": "before", "all_below": "after", "all_above": "before"}
+_ENDS = ("top", "bottom")
 _LIKE: dict[str, Any] = {"same": "=", "more": ">", "less": "<"}
 _NEAREST: dict[str, Any] = {"next": "after", "previous": "before"}
 _STATISTICS: dict[str, Any] = {"sum": a.Total, "mean": a.Mean, "median": a.Median}
@@ -53,6 +54,8 @@ class _Assembly:
         relation = self.choices["relation"] if self.is_anchored else None
         if (relation == "versus") != (self.ask in OPERANDS):
             raise Misfit
+        if self.table.relation_id is not None and (relation in _IN_LIST or self.choices["pick"] in _ENDS):
+            raise Misfit  # triples are no list
         rows = self._rows(self.main)
         anchor = self._anchor() if relation else None
         if anchor and relation and relation != "versus":
@@ -110,7 +113,7 @@ class _Assembly:
         answer, pick, fields = self.fields.get("answer"), self.choices["pick"], self.main.profile.fields
         if any(self.fields.get(slot, TIME) not in OF_INTERVAL for slot in ("key", "measure")):
             return False
-        if pick in ("top", "bottom") or (self.ask in _OF_EACH_ROW and answer != LENGTH):
+        if pick in _ENDS or (self.ask in _OF_EACH_ROW and answer != LENGTH):
             return False
         return (
             answer in OF_INTERVAL

@@ -347,3 +347,10 @@ def test_evidence_is_bounded():
 )
 def test_the_sentence_names_the_relation_the_names_and_the_anchors_time(program, expected):
     assert m.say(program) == expected
+
+
+def test_names_that_tie_in_triples_follow_the_alphabet_whatever_the_files_order():
+    rows = [f"{name}, visited, Oslo, {day}, {day}" for day in ("2001-01-01", "2002-02-02") for name in "BCA"]
+    model = Model.of_triples("\n".join(rows), events=["visited"])
+    assert model.who(Pick(AllRows("visited"), TIME)) == ["A", "B", "C"]
+    assert model.who(Pick(AllRows("visited"), TIME, descending=True)) == ["C", "B", "A"]

@@ -72,6 +72,8 @@ class Known:
     def grade(self, outcome: Outcome) -> Grade:
         if not outcome.total or not self.each:
             return Grade.WRONG if outcome.total or self.each else Grade.EXACT
+        if len(self.each) == 1 and outcome.is_tie:  # some askers give only one of those that tie
+            return Grade.WRONG if self.forms.isdisjoint(forms_of(outcome.values(1)[0])) else Grade.EXACT
         if outcome.total > 2 * len(self.each) + (len(self.each) > 1):
             return Grade.WRONG
         values = outcome.values(_MOST_COMPARED)

@@ -1,12 +1,12 @@
 """Learns what the askers call entities: "the leader of Kenya" for `Head of Government (Kenya)`."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
 from app.language.likeness import widenings
-from app.language.linking import Linker, Span
+from app.language.linking import Linker, Match, Span, overlap
 from app.language.variants import Rewording, Words
 from app.language.words import stem
 from app.parsing.assembly import assemble
@@ -21,7 +21,9 @@ from training.parser.answers import Grade
 from training.parser.examples import Example
 
 _SKETCHES, _MOST_NAMES, _BATCH = 6, 600, 32
-_LEAST_SHARE, _LEAST_WEIGHT = 0.2, 1.9  # one question may be right by luck
+_NEAR = 4  # words
+_NEARLY_ALL = 0.8
+_LEAST_SHARE, _LEAST_WEIGHT = 0.1, 1.9  # one question may be right by luck
 
 
 @dataclass
@@ -45,26 +47,21 @@ class Tally:
                     self.meant[rule] += 1 / meanings  # type: ignore[assignment]
 
     def rewordings(self) -> list[Rewording]:
-        """Of "minister" and "foreign minister" for one meaning, the one that more surely has it."""
-        shares = {
-            rule: weight / self.seen[rule.said] for rule, weight in self.meant.items() if self.seen[rule.said]
-        }
-        by_meaning: dict[Words, list[Rewording]] = defaultdict(list)
-        for rule, share in shares.items():
-            if share >= _LEAST_SHARE and self.meant[rule] >= _LEAST_WEIGHT:
-                by_meaning[rule.meant].append(rule)
-        return sorted(
+        """Of "minister" and "foreign minister" for one meaning, the longest that has nearly all the cases."""
+        usual = [
             rule
-            for same in by_meaning.values()
-            for rule in same
-            # A longer phrase that adds no case has only taken in the words around it.
-            if not any(
-                set(other.said) < set(rule.said)
-                and self.meant[other] > self.meant[rule]
-                and shares[other] > shares[rule] / 2
-                for other in same
-            )
-        )
+            for rule, weight in self.meant.items()
+            if weight >= max(_LEAST_WEIGHT, _LEAST_SHARE * self.seen[rule.said])
+        ]
+        whole = [rule for rule in usual if not any(self._is_part(rule, other) for other in usual)]
+        return sorted(rule for rule in whole if not any(_is_within(other, rule) for other in whole))
+
+    def _is_part(self, rule: Rewording, other: Rewording) -> bool:
+        return _is_within(rule, other) and self.meant[other] >= _NEARLY_ALL * self.meant[rule]
+
+
+def _is_within(rule: Rewording, other: Rewording) -> bool:
+    return rule.meant == other.meant and set(rule.said) < set(other.said)
 
 
 def _stand_ins(example: Example, scores: Scores, linker: Linker) -> Iterator[Rewording]:
@@ -78,21 +75,44 @@ def _stand_ins(example: Example, scores: Scores, linker: Linker) -> Iterator[Rew
     for sketch in likeliest[:1]:
         if (outcome := outcome_of(assemble(sketch, scene), run)) and known.grade(outcome) is Grade.EXACT:
             return
-    for sketch in likeliest:
-        for use in sketch.uses:
-            start, end = scene.mentions[use.mention].span
-            if not scene.mentions[use.mention].candidates:
-                continue
-            for span, match in matches.items():
-                if not start <= span[0] < span[1] <= end or len(match.names) > _MOST_NAMES:
-                    continue
-                for name in (linker.index.names[number] for number in match.names):
-                    rest = tuple(word for word in name.words if word not in match.said.derived)
-                    if rest and len(scene.rows_of(use, [name.entity])):
-                        outcome = outcome_of(assemble(sketch, scene, {use.option: (name.entity,)}), run)
-                        if outcome and known.grade(outcome) is Grade.EXACT:
-                            spare = _spare_words(span, use, sketch, scene)
-                            yield from (Rewording(said, rest) for said in spare)
+    tried = {
+        (use.mention, (alone := _without_fellows(sketch, use)).key): (use, alone)
+        for sketch in likeliest
+        for use in sketch.uses
+        if scene.mentions[use.mention].candidates
+    }
+    for use, sketch in tried.values():
+        for span, entity, rest in _tailed_names(use, sketch, scene, matches, linker):
+            outcome = outcome_of(assemble(sketch, scene, {use.option: (entity,)}), run)
+            if outcome and known.grade(outcome) is Grade.EXACT:
+                yield from (Rewording(said, rest) for said in _spare_words(span, use, sketch, scene))
+
+
+def _tailed_names(
+    own: Use, sketch: Sketch, scene: Scene, matches: dict[Span, Match], linker: Linker
+) -> Iterator[tuple[Span, int, Words]]:
+    """The names of its column that end in another name near the mention: the span, entity and rest."""
+    start, end = scene.mentions[own.mention].span
+    taken = [scene.mentions[use.mention].span for use in sketch.uses if use != own]
+    for span, (numbers, said) in matches.items():
+        is_free = overlap(span, (start - _NEAR, end + _NEAR)) and not any(overlap(span, t) for t in taken)
+        names = [linker.index.names[n] for n in numbers] if is_free and len(numbers) <= _MOST_NAMES else []
+        for name in names if any(said.derived.issuperset(name.words) for name in names) else ():
+            rest = tuple(word for word in name.words if word not in said.derived)
+            if rest and name.words[-1] in said.derived and len(scene.rows_of(own, [name.entity])):
+                yield span, name.entity, rest
+
+
+def _without_fellows(sketch: Sketch, own: Use) -> Sketch:
+    """An unknown name falls into pieces that each link to something: "the Foreign | Minister of | Chile"."""
+    fellows = [
+        use
+        for use in sketch.uses
+        if use != own
+        and use.field == own.field
+        and (use.role in (own.role, "not") or use.clause == own.clause)
+    ]
+    return Sketch(sketch.table, tuple(part for part in sketch.parts if part not in fellows))
 
 
 def _spare_words(span: Span, own: Use, sketch: Sketch, scene: Scene) -> list[Words]:
