@@ -51,7 +51,8 @@ class _Model:
     def __init__(self, domain: Domain, lines: list[Line], rng: random.Random) -> None:
         self.rng, self.now = rng, some_day(rng)
         is_joined = len(domain.tables) > 1 or any("via" in line.fields for line in domain.lines)
-        maker = RowMaker(rng, self.now, is_joined)
+        wanted = {slot.value for line in lines for slot in line.slots.values() if slot.value}
+        maker = RowMaker(rng, self.now, is_joined, wanted)
         self.sheets = {key: maker.sheet(plan) for key, plan in domain.tables.items()}
         self.names: dict[str, str] = {}
         self.headers: dict[str, dict[str, str]] = {}

@@ -22,14 +22,15 @@ class Sheet:
 class RowMaker:
     """For one drawn model, whose columns share their names."""
 
-    def __init__(self, rng: random.Random, now: datetime, is_joined: bool) -> None:
-        self.rng, self.now, self.is_joined = rng, now, is_joined
+    def __init__(self, rng: random.Random, now: datetime, is_joined: bool, wanted: set[str]) -> None:
+        """The `wanted` values, which some wording is tied to, are drawn first."""
+        self.rng, self.now, self.is_joined, self._wanted = rng, now, is_joined, wanted
         self._stocks: dict[str, list[str]] = {}
         self._eras: dict[tuple[str, bool], Era] = {}
 
     def sheet(self, plan: TablePlan) -> Sheet:
         rng = self.rng
-        count = round(8 * (10 if plan.inverse is None else 5) ** rng.random() ** 1.3)
+        count = round(8 * 10 ** rng.random() ** 1.3) if plan.inverse is None else rng.randint(14, 36)
         for column in plan.columns.values():
             if column.unique and not column.of and column.values:
                 count = min(count, len(column.values))
@@ -62,7 +63,7 @@ class RowMaker:
             return [{} for _ in range(count)]
         if plan.shape == "events":
             return [{"@time": era.events(1)[0]} for _ in range(count)]
-        each = 1 if subject.unique else self.rng.randint(3, 7)
+        each = 1 if subject.unique else self.rng.randint(*(3, 7) if plan.inverse is None else (2, 4))
         subjects = list(dict.fromkeys(self._values(subject, max(2, count // each), [], era, unique=True)))
         rows: list[Row] = []
         for name in subjects:
@@ -115,7 +116,8 @@ class RowMaker:
             else:
                 names = [value.split("|")[0] for value in column.values or read_names()[column.pool or ""]]
             names = [name for name in dict.fromkeys(names) if "{" not in name]
-            self._stocks[key] = rng.sample(names, min(len(names), 90))
+            drawn = rng.sample(names, min(len(names), 90))
+            self._stocks[key] = sorted(drawn, key=lambda name: name not in self._wanted)
         return self._stocks[key]
 
     def _date(self, side: str, span: Span | None, era: Era) -> Span:
