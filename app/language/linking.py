@@ -167,6 +167,8 @@ class Linker:
             known = frozenset[str]().union(*match.said[:4])
             for number in nsmallest(_MOST_FITTED, numbers, key=lambda n: (len(names[n].words), n)):
                 fit, entity = fit_of(names[number], match.said, known), names[number].entity
+                if spelled and fit.is_whole:  # the same words in another order, beside the very name
+                    fit = fit._replace(is_as_written=False)
                 fits[entity] = max(fit, fits.get(entity, fit))
         if match and len(match.said.derived) == 1:  # the alias "Bush" does not exclude another Bush
             surnamed = {names[n].entity for n in numbers if 1 < names[n].head == len(names[n].words)}

@@ -17,6 +17,7 @@ NAMES = [
     *("Senator from Ohio", "Senator from Utah", "Defense Ministry (Denmark)", "Head of Government (Kenya)"),
     *("Acme", "Acme Express", "Python 3.11", "Python 31.1", "C++", "C", "Museum of the Year", "Euro 2016"),
     *("Peru", "Police (Peru)", "Military (Peru)", "LT-0150", "India"),
+    *("Peru Envoy to India", "India Envoy to Peru"),
 ]
 NOW = Period.of(2024, 6, 1).last
 
@@ -46,6 +47,7 @@ def candidates(finder, text):
         ("Clintno", ["William Clinton"]),
         ("Leo DiCaprio", ["Leonardo DiCaprio"]),
         ("Bush", ["George H. W. Bush", "George W. Bush"]),  # the alias does not exclude the other
+        ("Peru envoy to India", ["Peru Envoy to India"]),
         ("George HW Bush", ["George H. W. Bush"]),
         ("president", ["President of the United States"]),
         ("presidency", ["President of the United States"]),
