@@ -24,10 +24,10 @@ _PROCESSES = 2  # that the rounds' steps are meant for
 # Their steps are thousandths of the whole.
 _ROUNDS = [
     Round(60, 0.0, with_rivals=False),
-    Round(190, 0.16, width=200),
-    Round(250, 0.15, width=400),
-    Round(250, 0.13, width=200),
-    Round(250, 0.12, width=200),
+    Round(190, 0.14, width=200),
+    Round(250, 0.13, width=400),
+    Round(250, 0.11, width=200),
+    Round(250, 0.1, width=200),
 ]
 
 
@@ -38,7 +38,7 @@ def train(
         Path, typer.Argument(help="Sets of tables and questions that are not trained on.")
     ],
     out: Path = SHIPPED_PARSER,
-    steps: int = 10_000,
+    steps: int = 12_000,
     seed: int = 0,
 ) -> None:
     """After a kill, run it again to go on from the last whole round."""

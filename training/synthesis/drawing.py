@@ -16,7 +16,7 @@ from training.synthesis.spoiling import Editor
 from training.synthesis.typist import Typist
 
 QUESTIONS_PER_MODEL = 26
-_FROM_DOMAINS = 0.7
+_FROM_DOMAINS, _GRAPH_WEIGHT = 0.75, 2.5
 _OPPOSED = 0.7  # of the few that have such a word
 _SPOILT = 0.11  # besides `none` lines, dropped columns and absent relations
 
@@ -41,7 +41,7 @@ def read_domains() -> list[Domain]:
 
 def _endless(rng: random.Random) -> Iterator[Lesson]:
     domains = read_domains()
-    weights = [len(domain.lines) for domain in domains]
+    weights = [len(domain.lines) * (_GRAPH_WEIGHT if domain.is_graph else 1) for domain in domains]
     while True:
         try:
             if rng.random() < _FROM_DOMAINS:
