@@ -113,7 +113,7 @@ class _Assembly:
         answer, pick, fields = self.fields.get("answer"), self.choices["pick"], self.main.profile.fields
         if any(self.fields.get(slot, TIME) not in OF_INTERVAL for slot in ("key", "measure")):
             return False
-        if pick in _ENDS or (self.ask in _OF_EACH_ROW and answer != LENGTH):
+        if pick in _ENDS or (self.ask in _OF_EACH_ROW and answer != LENGTH) or self._is_about_changes():
             return False
         return (
             answer in OF_INTERVAL
@@ -126,6 +126,18 @@ class _Assembly:
             or any(
                 use.field >= 0 and fields[use.field].name in (START, END, LENGTH) for use in self.main.uses
             )
+        )
+
+    def _is_about_changes(self) -> bool:
+        """As "when did it last change" is, where all of a subject's rows would make one tenure."""
+        table, fields, answer = self.table, self.main.profile.fields, self.fields.get("answer")
+        named = [fields[field].column for field in self.main.named]
+        if table.relation_id is not None or self.is_anchored:
+            return False
+        if self.ask in ("most", "fewest"):
+            return not named and answer == table.columns[table.subject].name
+        return (
+            named == [table.subject] and answer in (TIME, START) and self.fields.get("key") in (TIME, START)
         )
 
     def _merged(self, rows: Rows, clause: Clause, *also: str | None) -> Rows:
