@@ -3,7 +3,7 @@
 from app.algebra.amounts import Count, LongestRun, Mean, Median, Total
 from app.algebra.comparisons import Difference, Exceeds, Exists
 from app.algebra.conditions import AllRows, Filled, Flagged, Threshold, Where
-from app.algebra.dated import Current, Dated, Upcoming
+from app.algebra.dated import Current, Dated, Upcoming, WithPlans
 from app.algebra.deadlines import Beyond
 from app.algebra.durations import Duration, Spread
 from app.algebra.fields import END, LENGTH, ROW, START, TIME
@@ -29,6 +29,6 @@ __all__ = [
     "Filled", "Flagged", "Gap", "Hull", "Like", "LongestRun", "Mean", "Median", "Neighbour", "Operator",
     "Outcome", "Pick", "Program", "Question", "Recurring", "Rows", "Run", "Selection", "Senior", "Spread",
     "Tenures", "Threshold", "TimeVacant", "TooMuchWork", "TopGroup", "Total", "Upcoming", "Vacancies",
-    "Values", "ValuesOf", "Where", "sentence", "to_json",
+    "Values", "ValuesOf", "Where", "WithPlans", "sentence", "to_json",
 ]
 # fmt: on

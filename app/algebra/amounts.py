@@ -34,12 +34,13 @@ class Count(Amount):
     def run(self, run: Run) -> Single:
         of = self.of
         if isinstance(of, Rows):
-            selections = [run.rows(of).so_far()]
-            return self._counted(
-                len(selections[0]), Single(len(selections[0]), selections, lambda: of.why_empty(run))
-            )
+            begun = run.rows(of).so_far()
+            single = Single(len(begun), [begun], lambda: of.why_empty(run))
+            single.caveat = lambda: _left_out(of, run)
+            return self._counted(len(begun), single)
         listing = of.listing(run.rows(of.rows).so_far()) if isinstance(of, ValuesOf) else run.values(of)
         single = Single(listing.total, listing.selections, listing.cause)
+        single.caveat = lambda: _left_out(of.rows, run) if isinstance(of, ValuesOf) else None
         single.shown = lambda: [row for answer in listing.answers(20) for row in answer.evidence]
         return self._counted(listing.total, single)
 
@@ -161,3 +162,9 @@ class LongestRun(Amount):
     def words(self, run: Run) -> str:
         clause = self.rows.clause(run)
         return clause.of(f"the most {'times' if clause.is_triple else 'entries'} in a row")
+
+
+def _left_out(rows: Rows, run: Run) -> str | None:
+    selection = run.rows(rows)
+    later = len(selection) - len(selection.so_far())
+    return f"This leaves out {later} that {'has' if later == 1 else 'have'} yet to start." if later else None

@@ -192,3 +192,15 @@ class Upcoming(Step):
 
     def clause(self, run: Run) -> Clause:
         return timed(self.rows.clause(run), self.field, "in the future")
+
+
+@dataclass(frozen=True)
+class WithPlans(Step):
+    """The same rows, of which those that have yet to start count too, as in "how many bookings are there"."""
+
+    def run(self, run: Run) -> Selection:
+        selection = run.rows(self.rows)
+        return selection.take(np.arange(len(selection)), looks_ahead=True)
+
+    def clause(self, run: Run) -> Clause:
+        return self.rows.clause(run).limited("past and to come")

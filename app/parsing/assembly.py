@@ -7,6 +7,7 @@ import numpy as np
 
 from app import algebra as a
 from app.algebra import END, LENGTH, ROW, START, TIME, Program, Rows
+from app.algebra.habits import latest_start
 from app.parsing.conditions import OF_INTERVAL, Clause, Misfit, Namesakes, periods_of
 from app.parsing.scene import Scene
 from app.parsing.sketch import GROUPS, IN_TIME, OPERANDS, Sketch, Use
@@ -91,6 +92,8 @@ class _Assembly:
         rows = self._in_state(clause.by_interval(rows), of_interval=True)
         if self.choices["tense"] == "future":
             return a.Upcoming(rows, self.fields["when"])
+        if self.choices["tense"] == "plans" and latest_start(self.table) > self.scene.question.as_of:
+            return a.WithPlans(rows)
         return a.Current(rows) if self.choices["tense"] == "now" else rows
 
     def _in_state(self, rows: Rows, of_interval: bool) -> Rows:

@@ -9,7 +9,7 @@ CHOICES = {
         *("gap", "difference", "count_difference", "exceeds"),
     ),
     "pick": ("none", "first", "last", "top", "bottom", "largest", "smallest"),
-    "tense": ("ever", "now", "future"),
+    "tense": ("ever", "now", "future", "plans"),
     "state": ("none", "blank", "filled", "true", "false"),
     "deadline": ("none", "passed", "missed", "met"),
     "unit": ("none", "year", "month", "week", "day", "hour", "minute"),

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -74,6 +75,16 @@ class Profile:
     field_vectors: Floats  # (fields, 2, width): of the header, and of a few values
     field_traits: Floats  # (fields, FIELD_TRAITS)
     allowed: NDArray[np.bool_]  # (FIELD_ROWS, fields)
+
+    @cached_property
+    def kin(self) -> Floats:
+        """(fields, fields): whether the other's header is in this one's, as `Status` is in `Status date`."""
+        stems = [{*map(stem, field.words)} for field in self.fields]
+        own = [
+            set() if field.column is None else {*map(stem, header_words(field.name))} for field in self.fields
+        ]
+        is_kin = np.array([[bool(part) and part <= whole for part in own] for whole in stems], np.float32)
+        return is_kin * (1 - np.eye(len(stems), dtype=np.float32)) * (self.table.relation_id is None)
 
     @property
     def end_vectors(self) -> Floats:

@@ -19,7 +19,7 @@ from app.parsing.sketch import Use
 from app.tables.neighbourhood import Neighbourhood
 from app.tables.table import Ints, Type
 
-WORD_TRAITS, WORD_TABLE, QUESTION_TABLE, WORD_FIELD = 17, 6, 8, 9
+WORD_TRAITS, WORD_TABLE, QUESTION_TABLE, WORD_FIELD = 17, 6, 8, 10
 MENTION_TRAITS, OPTION_TRAITS, OPTION_FIELD = 13, len(Fit._fields) + 3, 10
 REACH = 8  # words, beyond which distances are alike
 
@@ -191,6 +191,7 @@ class Scene:
         field_word[:, :, 3] = field_word[:, :, 1] * shelves.mean(self._like[:, 1].max(0))[:, None]
         field_word[:, :, 4:6] = (profile.field_vectors @ vectors.T).transpose(0, 2, 1)
         field_word[:, :, 6] = ((rows > 0).T[:, :, None] * self._cover).max(1)
+        field_word[:, :, 9] = np.minimum(profile.kin @ field_word[:, :, 6], 1)
 
         option_field = np.zeros((*rows.shape, OPTION_FIELD), np.float32)
         share = rows / max(len(profile.table.rows), 1)

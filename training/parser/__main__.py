@@ -38,7 +38,7 @@ def train(
         Path, typer.Argument(help="Sets of tables and questions that are not trained on.")
     ],
     out: Path = SHIPPED_PARSER,
-    steps: int = 12_000,
+    steps: int = 10_500,
     seed: int = 0,
 ) -> None:
     """After a kill, run it again to go on from the last whole round."""

@@ -28,9 +28,9 @@ from training.parser.labels import Unlinked
 from training.parser.loss import batch_loss
 
 BATCH = 32  # in each process
-_POOL = 40  # batches that are drawn together, so that each can hold questions of one length
+_POOL = 60  # batches that are drawn together, so that each can hold questions of one size
 _ENCODER_RATE, _HEAD_RATE, _WARM_UP = 2.5e-4, 1e-3, 60
-_REPORT_STEPS = 100
+_REPORT_STEPS, _FEW_FIELDS = 100, 7
 
 
 class Round(NamedTuple):
@@ -129,9 +129,10 @@ class Loop:
             pool = sorted(real + made, key=self._size)
             yield from order.sample([pool[at : at + BATCH] for at in range(0, size, BATCH)], size // BATCH)
 
-    def _size(self, example: Example) -> tuple[int, int]:
+    def _size(self, example: Example) -> tuple[bool, int, int]:
         scene = example.scene
-        return len(self.runtime.pieces(scene)["ids"]), len(scene.catalogue.profiles[0].fields)
+        is_wide = any(len(profile.fields) > _FEW_FIELDS for profile in scene.catalogue.profiles[:3])
+        return is_wide, len(self.runtime.pieces(scene)["ids"]), len(scene.options)
 
     def _share_gradients(self) -> None:
         if self._processes > 1:

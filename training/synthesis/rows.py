@@ -111,7 +111,8 @@ class RowMaker:
         rng, key = self.rng, repr((column.pool, column.id, column.values, column.stock))
         if key not in self._stocks or not (self.is_joined or rng.random() < 0.5):
             if column.id:
-                pattern = column.id
+                is_bare = column.id.count("#") > 2 and rng.random() < 0.12  # so that it is read as a number
+                pattern = rng.choice("123456789") + "#" * (column.id.count("#") - 1) if is_bare else column.id
                 names = [re.sub("#", lambda _: rng.choice("0123456789"), pattern) for _ in range(100)]
             else:
                 names = [value.split("|")[0] for value in column.values or read_names()[column.pool or ""]]

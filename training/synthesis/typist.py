@@ -14,6 +14,11 @@ from training.synthesis.spoiling import words_of
 _SHORTENED = {"person": 0.35, "company": 0.15, "team": 0.2, "school": 0.2, "organisation": 0.06}
 _SHORTENED |= dict.fromkeys(["award", "product", "project", "event", "work", "party"], 0.06)
 _ASKING = re.compile(r"(who|wh[aeio]\w+|how|did|does|do|is|was|were|are|has|have|had|can|will|in wh)\b", re.I)
+_PAST = re.compile(
+    r"\b(did|was|were|had|been|done|made|took|came|went|won|so far|to date|ever|yet|last|ago"
+    r"|(?!booked|scheduled|planned|listed|assigned|expected)[a-z]{3,}ed)(n'?t)?\b",
+    re.I,
+)
 
 
 class Typist:
@@ -54,9 +59,17 @@ class Typist:
             for name, value in draft.choices.items()
             if name in ("ask", "relation") or value != CHOICES[name][0]
         }
+        if self._counts_plans(draft, choices, question):
+            choices["tense"] = "plans"
         label = Label(draft.table, choices, draft.fields, said)
         self._check(label)
         return Lesson(question, self.facts, self.as_of, label, source=draft.source)
+
+    def _counts_plans(self, draft: Draft, choices: dict[str, str], question: str) -> bool:
+        """A count of a table's rows takes in those to come, unless it is put in a past tense."""
+        table = self.facts.tables[self.facts.table_numbers[draft.table or ""]]
+        is_count = choices["ask"] in ("count", "distinct", "most", "fewest") and "tense" not in choices
+        return is_count and table.is_dated and table.relation_id is None and not _PAST.search(question)
 
     def _finished(self, question: str, is_lower: bool, marked: int) -> str:
         rng = self.rng
@@ -94,8 +107,9 @@ class Typist:
             return text
         if mention.names[0] in self._aliases and len(mention.names) == 1 and rng.random() < 0.6:
             return self._aliases[mention.names[0]]
-        if mention.pool == "id" and rng.random() < 0.12:
-            return text.replace("-", rng.choice(["", " "]))
+        if mention.pool == "id" and rng.random() < 0.2:
+            number = re.search(r"(?<=\W)\d{3,}$", text)
+            return number[0] if number and rng.random() < 0.4 else text.replace("-", rng.choice(["", " "]))
         if mention.names == (text,) and rng.random() < _SHORTENED.get(mention.pool, 0):
             words = text.split()
             parts = (
