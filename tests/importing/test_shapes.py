@@ -63,6 +63,16 @@ def test_opposite_headers_are_a_span_whose_dates_say_which_is_first(headers, ste
     assert ends_of(table_of(*(row[::step] for row in rows))) == [*headers]
 
 
+def test_a_well_filled_column_is_the_start_rather_than_a_sparse_one_beside_the_end():
+    table = table_of(
+        ["Ferry", "Launched", "Refitted", "Retired"],
+        ["Gull", day(0), day(200), day(700)],
+        ["Tern", day(30), "", day(500)],
+        ["Skua", day(90), "", ""],
+    )
+    assert ends_of(table) == ["Launched", "Retired"]
+
+
 def test_a_time_of_day_before_a_finish_is_the_start():
     table = table_of(["Day", "Muster", "Finish", "Who"], [day(0), "08:00", "12:30", "Ada"])
     assert intervals(table) == [("2020-01-01T08:00:00", "2020-01-01T12:30:00")]

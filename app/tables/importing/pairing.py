@@ -18,6 +18,7 @@ SIDELINES = (
     r"|target|next"
 )
 _OPPOSITES = [("on", "off"), ("in", "out"), ("first", "last"), ("start", "end"), ("out", "back")]
+_FILLED = 0.9  # of a column of starts, since every row has begun
 _MOST_COLUMNS = 8  # of dates, and of names, that are tried against each other
 
 Pair = tuple[DraftColumn, DraftColumn]
@@ -44,12 +45,8 @@ def best_pair(
         # Headers in another language, or none.
         is_unnamed = is_next and not any(c.role or says(c.header, r"\w+ed|last|next") for c in (start, end))
         is_opening = start.role == "start" or (start.role != "death" and start.place < end.place)
-        if (
-            is_given
-            or shown
-            or are_opposites
-            or ((is_named or is_unnamed) and (is_opening or len(starts) == 1))
-        ):
+        is_suggested = (is_named or is_unnamed) and (is_opening or len(starts) == 1)
+        if is_given or shown or are_opposites or is_suggested:
             rank = (
                 is_named and (start.role == "start" or are_opposites),
                 bool(shown),
@@ -57,6 +54,7 @@ def best_pair(
                 start.role == "start",
                 start.role != "end",
                 are_opposites,
+                _is_filled(start),
                 is_next and bool(shown),
                 -len(({*start.words.split()} ^ {*end.words.split()}) - {"date", "year", "of"}),
                 is_next,
@@ -68,8 +66,12 @@ def best_pair(
     return max(ranked, key=lambda pair: pair[0])[1:] if ranked else None
 
 
+def _is_filled(start: DraftColumn) -> bool:
+    return bool(known(times_in(start)).mean() >= _FILLED)
+
+
 def _is_main(start: DraftColumn, end: DraftColumn) -> bool:
-    return says(start.header, SIDELINES) >= says(end.header, SIDELINES)
+    return says(start.header, SIDELINES) or not says(end.header, SIDELINES)
 
 
 def _may_pair(start: DraftColumn, end: DraftColumn) -> bool:
@@ -97,12 +99,11 @@ def _shown(start: DraftColumn, end: DraftColumn, names: list[DraftColumn]) -> fl
     """How strongly the values alone show a span."""
     opening, closing = times_in(start), times_in(end)
     both = known(opening) & known(closing)
-    if both.sum() < 3 or known(opening).mean() < 0.9 or end.role in ("birth", "death"):
+    if both.sum() < 3 or not _is_filled(start) or end.role in ("birth", "death"):
         return 0
-    if (opening[both, 0] > closing[both, 3]).mean() > 0.03 or (
-        opening[both, 1] < closing[both, 2]
-    ).mean() < 0.5:
+    backwards, lasting = opening[both, 0] > closing[both, 3], opening[both, 1] < closing[both, 2]
+    if backwards.mean() > 0.03 or lasting.mean() < 0.5:
         return 0
     times = np.c_[opening[:, :2], np.where(end.cells.filled[:, None], closing[:, 2:], FOREVER)]
-    says_present = 10 * bool((closing[:, 2] == FOREVER).any())
+    says_present = 10 if (closing[:, 2] == FOREVER).any() else 0
     return says_present + max((takes_turns(c.cells.codes, times) for c in names[:_MOST_COLUMNS]), default=0)
