@@ -29,7 +29,7 @@ from tests.importing.views import FACTS, HEADER, PLAIN, cells, intervals, triple
         PLAIN.replace("2001-03-04", "04/03/2001").replace("2009-06-15", "15/06/2009"),
         PLAIN.replace("2001-03-04", "3/4/2001").replace("2009-06-15", "6/15/2009"),
         PLAIN.replace("2001-03-04", "36954").replace(",\n", ",Present\n"),
-        *(PLAIN.encode(encoding) for encoding in ("utf-8-sig", "utf-16", "cp1252")),
+        *(PLAIN.encode(encoding) for encoding in ("utf-8-sig", "utf-16")),
         gzip.compress(PLAIN.encode(), mtime=0),
     ],
 )
@@ -48,15 +48,16 @@ def test_utf_8_is_never_taken_for_another_encoding(read):
             )
 
 
-def test_another_encoding_can_be_named(read):
-    facts, _ = read(PLAIN.replace("Zoë Núñez", "Деми").encode("cp1251"), encoding="cp1251")
-    assert "Деми" in facts.labels
+def test_an_encoding_can_be_named_where_too_few_letters_show_it(read):
+    assert triples(read(PLAIN.encode("cp1252"), encoding="cp1252")[0]) == FACTS
 
 
 @pytest.mark.parametrize(
     ("encoding", "names"),
     [
         ("cp1252", ["François Côté", "Renée Müller"]),
+        ("cp1250", ["Łukasz Wałęsa", "Małgorzata Dąbrowska", "Paweł Żak"]),
+        ("cp1254", ["Ayşe Yılmaz", "İbrahim Doğan", "Gül Çelik"]),
         ("cp1251", ["Ольга Кузнецова", "Сергей Морозов"]),
         ("cp1253", ["Νίκος Δήμου", "Ελένη Βλάχου"]),
         ("shift_jis", ["山田太郎", "佐藤さくら"]),

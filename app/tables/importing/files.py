@@ -25,11 +25,6 @@ from app.tables.importing.separated import read_separated
 from app.tables.importing.workbooks import read_workbook
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-# Without Windows-1250 and 1254, for which the detector takes short files of Western names.
-_ENCODINGS = [
-    *("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
-    *("cp1252", "cp1251", "cp1253", "cp1255", "cp1256", "cp1258", "mac_roman", "cp932", "gb18030", "cp949"),
-]
 
 
 def read_sheets(path: Path, options: Options, report: Report) -> list[Grid]:
@@ -69,19 +64,18 @@ def read_bytes(path: Path) -> bytes:
 
 def as_text(data: bytes, path: Path, encoding: str | None, report: Report) -> io.TextIOWrapper:
     check_size(path, rows=data.count(b"\n") - 1)
-    name = encoding or chardet.detect(data, max_bytes=MOST_BYTES, include_encodings=_ENCODINGS)["encoding"]
+    name = encoding or chardet.detect(data, max_bytes=MOST_BYTES)["encoding"] or "utf-8"
     try:
-        text = data.decode(name or "utf-8")
+        text = data.decode(name)
     except (UnicodeError, LookupError) as error:
         raise InputError(
-            f"{path} is not text in {name or 'a usual encoding'}. "
-            "Name its encoding with --encoding, or save it as UTF-8."
+            f"{path} is not text in {name}. Name its encoding with --encoding, or save it as UTF-8."
         ) from error
-    codec = codecs.lookup(name or "utf-8").name
+    codec = codecs.lookup(name).name
     if not codec.startswith("utf-8") and not text.isascii():
         words = islice(re.finditer(r"\w{0,20}[^\0-\x7f]\w{0,20}", text[:100_000]), 100)
         sample = ", ".join([*dict.fromkeys(word[0] for word in words)][:5])
-        shown = f", giving {sample}" * bool(sample)
+        shown = f", giving {sample}" if sample else ""
         report.mapping.append(f"{path.name}: read as {codec}{shown} (--encoding names another)")
     return io.TextIOWrapper(io.BytesIO(data), "utf-8-sig" if codec == "utf-8" else codec, newline="")
 
