@@ -20,7 +20,8 @@ from app.tables.time import DAY, FOREVER, NO_YEAR, ONGOING, UNKNOWN, Period
 UNDATED = (*UNKNOWN, *UNKNOWN)
 _EDTF = re.compile(r"\.\./|/\.\.|\d[~%]|\d\?/|\dX")
 _MIDNIGHT = re.compile(
-    r"(?i)[t ](?:00?:00(?::00(?:\.0+)?)?|12:00(?::00)? ?am|23:59:59(?:\.9+)?)(?![:\d]| ?pm).*$"
+    r"(?i)[t ](?:00?:00(?::00(?:\.0+)?)?|12:00(?::00)? ?am|23:59:59(?:\.9+)?)(?![:\d]| ?pm)"
+    r".*?(?=$| \d{4}$| (?:to|until|till|through|[-–—]) |/\d)"  # its zone, but not a year or a range's end
 )
 _ZONED = re.compile(r"(?i)\d:\d\d(?::\d\d)?(?:\.\d+)? ?(?:[ap]m ?)?(?:[-+]\d|[a-z]{3}|z)")
 
