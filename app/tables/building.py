@@ -65,8 +65,9 @@ def build(paths: Paths, out: Path, options: Options | None = None, reset: Iterab
     for name in reset:
         remembered.get("flags", {}).pop(name, None)
     options, recalled = recall(given, remembered)
-    reminder = f"As in the last build: {recalled} (--forget drops these)" * bool(recalled)
-    report.mapping += filter(None, [reminder])
+    reminder = f"As in the last build: {recalled} (--forget drops these)" if recalled else ""
+    if reminder:
+        report.mapping.append(reminder)
     if options.aliases and not given.aliases and not options.aliases.exists():
         aliases = [(row, name, alias) for row, name, alias in remembered["aliases"]]
         report.mapping.append(f"{options.aliases} is gone, so its aliases are those of the last build")

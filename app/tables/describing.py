@@ -26,9 +26,8 @@ def describe_fact(facts: Facts, row: Row) -> dict[str, Any]:
     cells = {}
     for column in table.columns:
         code = column.cells.item(number)
-        cells[column.name] = (
-            None if code == BLANK else (labels if column.holds_entities else column.spellings)[code]
-        )
+        spellings = labels if column.holds_entities else column.spellings
+        cells[column.name] = None if code == BLANK else spellings[code]
     texts = [*cells.values()]
     if table.relation_id is not None:
         relation, object_ = table.name, texts[1]

@@ -80,11 +80,12 @@ class Period(NamedTuple):
     def iso(self) -> str:
         """`2009`, `2009-01`, `2009-01-20` or `2009-01-20T12:00:00`; any other stretch is an ISO interval."""
         if not self.dated:  # "before 1200" is ../1199
-            return "/".join(_edge(*bound) for bound in zip(self, (0, 1), strict=True))
+            return f"{_edge(self.first, 0)}/{_edge(self.last, 1)}"
         precision = self.precision
         if self == Period.around(self.first, precision):
             year, *rest = calendar_day(self.first)[: _PARTS[precision]]
-            text = "-" * (year < 0) + "-".join([f"{abs(year):04d}", *(f"{part:02d}" for part in rest)])
+            sign = "-" if year < 0 else ""
+            text = sign + "-".join([f"{abs(year):04d}", *(f"{part:02d}" for part in rest)])
             if precision is not Precision.SECOND:
                 return text
             minutes, seconds = divmod(self.first % DAY, MINUTE)

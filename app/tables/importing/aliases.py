@@ -25,14 +25,12 @@ def read_aliases(grid: Grid) -> list[Alias]:
     rows = list(zip(grid.rows.tolist(), grid.texts(slice(None)), strict=False))
     if rows and len(grid.columns) < 2:
         raise InputError(f"The aliases in {grid.name!r} need two columns: a name and its alias.")
-    headed = [
-        bool(_HEADER.fullmatch(words_of(cell))) for cell in grid.headers or (rows[0][1] if rows else ())
-    ]
-    if any(headed):
-        rows = [
-            (row, cells[::-1] if headed == [True, False] else cells)
-            for row, cells in rows[not grid.headers :]
-        ]
+    first = grid.headers or (rows[0][1] if rows else ())
+    heads_aliases = [bool(_HEADER.fullmatch(words_of(cell))) for cell in first]
+    if any(heads_aliases) and not grid.headers:
+        rows = rows[1:]
+    if heads_aliases == [True, False]:
+        rows = [(row, cells[::-1]) for row, cells in rows]
     return [(row, name, alias) for row, (name, *aliases) in rows for alias in aliases if alias]
 
 

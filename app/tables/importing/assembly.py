@@ -90,9 +90,8 @@ def _content(headers: list[str], columns: list[DraftColumn], count: int) -> Keys
     """The same for a row wherever it and its columns have moved."""
     total = np.zeros(count, np.uint64)
     for header, column in zip(headers, columns, strict=True):
-        total += column.cells.spread(
-            [cell_key(header, tidy(t)) for t in column.cells.spellings], 0, np.uint64
-        )
+        keys = [cell_key(header, tidy(text)) for text in column.cells.spellings]
+        total += column.cells.spread(keys, 0, np.uint64)
     return total
 
 
@@ -101,9 +100,8 @@ def _without_duplicates(table: Table, further: Keys, report: Report) -> Table:
     if len(firsts) == len(places):
         return table
     kept, rows = firsts[places] == np.arange(len(places)), table.source_rows
-    report.add(
-        "Duplicate facts, kept once", rows[~kept], (f"same as row {r}" for r in rows[firsts[places][~kept]])
-    )
+    originals = rows[firsts[places][~kept]]
+    report.add("Duplicate facts, kept once", rows[~kept], (f"same as row {row}" for row in originals))
     for column in table.columns:
         column.cells = column.cells[kept]
         column.numbers = None if column.numbers is None else column.numbers[kept]
@@ -124,9 +122,8 @@ def _tell_twins_apart(tables: list[Table]) -> None:
 
 def _version(facts: Facts) -> str:
     digest = blake2b(digest_size=8)
-    digest.update(
-        orjson.dumps([facts.entity_ids, facts.labels, facts.aliases, facts.zone, [*facts.members.items()]])
-    )
+    shared = [facts.entity_ids, facts.labels, facts.aliases, facts.zone, [*facts.members.items()]]
+    digest.update(orjson.dumps(shared))
     for table in facts.tables:
         digest.update(repr(table).encode())
         arrays = [array for column in table.columns for array in (column.cells, column.numbers, column.times)]

@@ -28,6 +28,7 @@ _AMOUNTS = (
     r"|population|area|height|elevation|length|weight|distance|seats|yards|yds|runs|goals|qty|quantity|units"
     r"|sales|revenue|enrollment|days|minutes|hours|duration|of|room|model|class|m|ft|km|kg"
 )
+_MEASURES = r"days|minutes|hours|km|miles?|balance|price|pay|rate|\w+ to date"
 _WORDS_OF_TEXT = 9
 _REFERENCE = re.compile(r"[A-Z\d/-]*\d[A-Z\d/-]*")
 
@@ -42,11 +43,9 @@ def settle_type(column: DraftColumn, rows: Ints, report: Report) -> None:
     if _read_flags(column) or not cells.spellings:
         return
     is_label = column.role in ("id", "version") or cells.share(re.compile(r"0\d{2,}$|\d{16,}$").match) > 0.1
-    if (
-        is_label
-        or _are_versions(column)
-        or (column.role != "ordinal" and _read_amounts(column, rows, report))
-    ):
+    if is_label or _are_versions(column):
+        return
+    if column.role != "ordinal" and _read_amounts(column, rows, report):
         return
     words = sum(text.count(" ") + 1 for text in cells.sample) / len(cells.sample)
     # A ref may be an id, and a description the only name that an item has.
@@ -63,20 +62,15 @@ def blank_missing(column: DraftColumn, rows: Ints, report: Report) -> None:
     written = column.cells
     missing = {text for text in written.spellings if _NO_VALUE.fullmatch(text) or not tidy(text[:50])}
     others = [text for text in written.spellings if text not in missing] if "NA" in missing else []
-    if (
-        others
-        and says(column.header, "country|region|continent|iso")
-        and all(len(text) < 6 for text in others)
-    ):
+    are_codes = bool(others) and all(len(text) < 6 for text in others)
+    if are_codes and says(column.header, "country|region|continent|iso"):
         missing.remove("NA")  # Namibia, or North America
     if missing or max(map(len, written.spellings), default=0) > LONGEST_NAME:
-        for finding, found in (
-            ("Cells that stand for no value, read as empty", written.where(missing.__contains__)),
-            (
-                f"Cells cut to {LONGEST_NAME:,} characters",
-                written.where(lambda text: len(text) > LONGEST_NAME),
-            ),
-        ):
+        findings = {
+            "Cells that stand for no value, read as empty": written.where(missing.__contains__),
+            f"Cells cut to {LONGEST_NAME:,} characters": written.where(lambda text: len(text) > LONGEST_NAME),
+        }
+        for finding, found in findings.items():
             report.add(finding, rows[found], (f"{text[:40]} in {column}" for text in written.texts(found)))
         column.cells = written.respelled(lambda text: None if text in missing else text[:LONGEST_NAME])
 
@@ -115,17 +109,16 @@ def _holds_times(column: DraftColumn) -> bool:
 def _numbers_are_dates(column: DraftColumn, cells: Cells) -> bool:
     if says(column.header, "years?|seasons?") and column.role in DATE_ROLES:
         return cells.share(lambda text: re.match(r"-?\d{3,4}(?!\d|\.[1-9])", text) and is_date(text)) >= 0.5
-    if column.role in DATE_ROLES and not says(
-        column.header, r"days|minutes|hours|km|miles?|balance|price|pay|rate|\w+ to date"
-    ):
+    if column.role in DATE_ROLES and not says(column.header, _MEASURES):
         is_bound = column.words in ("start", "end", "from", "to") or says(column.header, r"\w*date|reign")
         is_stamp = says(column.header, r"\w*date|datetime|timestamp|ts|at|on|created")
-        spellings = [
-            *[re.compile(r"-?\d{3,4}"), SERIAL] * is_bound,
-            *[SERIAL, EPOCH] * is_stamp,
-            *[EPOCH] * says(column.header, "time"),
-            *[YEAR_MONTH] * says(column.header, "month|period"),
-        ]
+        allowed = {
+            re.compile(r"-?\d{3,4}"): is_bound,
+            SERIAL: is_bound or is_stamp,
+            EPOCH: is_stamp or says(column.header, "time"),
+            YEAR_MONTH: says(column.header, "month|period"),
+        }
+        spellings = [spelling for spelling, is_allowed in allowed.items() if is_allowed]
 
         def fits(text: str) -> bool:
             return any(spelling.fullmatch(text) for spelling in spellings) or is_surely_date(text)
@@ -169,9 +162,8 @@ def _read_amounts(column: DraftColumn, rows: Ints, report: Report) -> bool:
     odd = np.isnan(numbers) & cells.where(lambda text: not _NO_AMOUNT.fullmatch(text))
     if len({unit.lower().rstrip("s.") for unit in units}) > 1 or odd.mean() > 0.02 or not any(amounts):
         return False
-    report.add(
-        "Not a number, and left out of sums", rows[odd], (f"{t} in {column}" for t in cells.texts(odd))
-    )
+    shown = (f"{text} in {column}" for text in cells.texts(odd))
+    report.add("Not a number, and left out of sums", rows[odd], shown)
     in_header = re.search(r"\(([^\d()]{1,12})\)$|([%$€£])", column.header)
     column.type, column.numbers = Type.NUMBER, numbers
     # A word after only a few of the numbers is a remark.

@@ -45,9 +45,9 @@ def day_order(columns: list[DraftColumn], rows: Ints) -> tuple[bool | None, str]
 
 
 def _cases(text: str, yearless: bool) -> Iterator[str]:
-    for match in (
-        () if text[:4].isdigit() or _NAMED_MONTH.search(text) else _DAY_AND_MONTH.finditer(text[:100])
-    ):
+    if text[:4].isdigit() or _NAMED_MONTH.search(text):
+        return
+    for match in _DAY_AND_MONTH.finditer(text[:100]):
         one, other = int(match[1]), int(match[3])
         is_whole = yearless or match.end() - match.end(3) > 1
         if is_whole and one != other and min(one, other) <= 12:

@@ -8,6 +8,7 @@ import numpy as np
 from app.errors import InputError
 from app.tables.identity import fold, tidy
 from app.tables.importing.drafts import DraftColumn
+from app.tables.importing.grid import Cells
 from app.tables.table import BLANK, Ints
 
 
@@ -56,30 +57,27 @@ class Entities:
         }
 
     def cells(self, column: DraftColumn) -> Ints:
-        named = column.cells.spread(
-            [self._named.get(t, BLANK) for t in column.cells.spellings], BLANK, np.int32
-        )
+        named = _numbered(column.cells, self._named)
         if column.ids is None:
             return named
-        given = column.ids.spread(
-            [self._numbers.get(id, BLANK) for id in column.ids.spellings], BLANK, np.int32
-        )
-        return np.where(column.ids.filled, given, named)
+        return np.where(column.ids.filled, _numbered(column.ids, self._numbers), named)
 
     def respellings(self, column: DraftColumn) -> dict[str, str]:
-        labels = (
-            (text, self.labels[self._named[text]]) for text in column.cells.spellings if text in self._named
-        )
+        named = (text for text in column.cells.spellings if text in self._named)
+        labels = ((text, self.labels[self._named[text]]) for text in named)
         return {text: label for text, label in labels if " ".join(text.split()) != label}
+
+
+def _numbered(cells: Cells, numbers: Mapping[str, int]) -> Ints:
+    return cells.spread([numbers.get(text, BLANK) for text in cells.spellings], BLANK, np.int32)
 
 
 def _add_labels(labels: dict[str, str], column: DraftColumn) -> None:
     assert column.ids is not None
     filled = column.ids.filled
     width = len(column.cells.spellings)
-    for pair in np.unique(
-        column.ids.codes[filled].astype(np.int64) * width + column.cells.codes[filled]
-    ).tolist():
+    pairs = column.ids.codes[filled].astype(np.int64) * width + column.cells.codes[filled]
+    for pair in np.unique(pairs).tolist():
         id, text = column.ids.spellings[pair // width], column.cells.spellings[pair % width]
         label = text if text == id or text.isprintable() else tidy(text)
         if labels.get(id, id) == id:

@@ -23,9 +23,8 @@ def grid_of_rows(rows: Iterable[list[str]], path: Path) -> Grid:
         width = max(width, *map(len, chunk))
         check_size(path, rows=count + len(chunk) - 1, columns=width)
         columns = list(zip_longest(*chunk)) or [("",) * len(chunk)]
-        chunks.append(
-            pl.DataFrame([pl.Series(f"c{n}", column, pl.String) for n, column in enumerate(columns)])
-        )
+        series = [pl.Series(f"c{n}", column, pl.String) for n, column in enumerate(columns)]
+        chunks.append(pl.DataFrame(series))
         count += len(chunk)
     return grid_of_frame(pl.concat(chunks, how="diagonal") if chunks else pl.DataFrame())
 

@@ -44,9 +44,8 @@ class Stated:
             is_point |= length < np.where(in_years, _SEASON, _MEETING)
         ended = dated & ~self.is_open
         spans = ended & ~is_point & (self.times[:, END_FIRST] > -FOREVER)
-        return infer_kind(
-            label, *(int(rows.sum()) for rows in (ended & is_point, spans, dated & self.is_open))
-        )
+        points, open_ended = ended & is_point, dated & self.is_open
+        return infer_kind(label, int(points.sum()), int(spans.sum()), int(open_ended.sum()))
 
     def filled(self, kind: Kind) -> Longs:
         """`interval_from`, for every row."""
@@ -72,9 +71,8 @@ def stated_intervals(timing: Timing, rows: Ints, report: Report) -> Stated:
             report.add("A system's earliest date, read as no end", rows[is_zero], end.cells.texts(is_zero))
             is_given = is_given & ~is_zero
             is_long_before = times[:, START_FIRST] - end.times[:, END_LAST] > 20 * 365 * DAY
-            shift_years(
-                end.times, is_early * (1 if end.yearless else 100 * (short_years(end) & is_long_before))
-            )
+            years = 1 if end.yearless else np.where(short_years(end) & is_long_before, 100, 0)
+            shift_years(end.times, np.where(is_early, years, 0))
         times[is_given, END_FIRST:] = end.times[is_given, END_FIRST:]
         is_open &= ~is_given
         for column, first, other in ((start, START_FIRST, END_FIRST), (end, END_FIRST, START_FIRST)):
@@ -100,7 +98,8 @@ def includes_end(times: Longs, things: list[Ints]) -> bool:
     starts, ends = times[:, START_FIRST] // DAY, times[:, END_FIRST] // DAY
     # Among many rows, any day is somebody's first, so a successor must share a name.
     groups = [thing[:_MOST_COMPARED].astype(np.int64) << 32 for thing in things]
-    groups += [np.zeros(len(times), np.int64)] * (len(times) < 100)
+    if len(times) < 100:
+        groups.append(np.zeros(len(times), np.int64))
     votes = []
     for days in (0, 1):
         meets = _day_of_month(ends + days) == _day_of_month(starts)

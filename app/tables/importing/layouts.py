@@ -41,9 +41,8 @@ def read_folder(folder: Path, options: Options, report: Report) -> tuple[list[Dr
         report.mapping.append(
             f"{path}: CronQuestions layout (subject, relation, object, first year, last year)"
         )
-        entities, relations = (
-            _labels(path.parent, f"wd_id2{k}_text.txt", report) for k in ("entity", "relation")
-        )
+        entities = _labels(path.parent, "wd_id2entity_text.txt", report)
+        relations = _labels(path.parent, "wd_id2relation_text.txt", report)
         for column, labels in zip(columns, (entities, relations, entities), strict=False):
             column.ids = column.cells
             column.cells = replace(column.ids, spellings=[labels.get(id, id) for id in column.ids.spellings])

@@ -16,9 +16,10 @@ def find_lists(column: DraftColumn, only_sure: bool = False) -> None:
     """A semicolon always parts names. A comma or an "and" does where the column shows that it lists them."""
     spellings = column.cells.spellings
     column.lists = {text: parts for text in spellings if (parts := _parts(text, _SURE))}
-    likely = (
-        {} if only_sure else {t: p for t in spellings if t not in column.lists and (p := _parts(t, _LIKELY))}
-    )
+    if only_sure:
+        return
+    rest = (text for text in spellings if text not in column.lists)
+    likely = {text: parts for text in rest if (parts := _parts(text, _LIKELY))}
     if not likely:
         return
     alone = {fold(text) for text in spellings if text not in likely}

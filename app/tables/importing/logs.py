@@ -51,7 +51,8 @@ def changing_thing(
     for column in candidates:
         things = identities(column)
         moments = len(np.unique(np.c_[things, stated.times[:, START_FIRST]], axis=0))
-        if len(np.unique(things)) < moments >= (0.8 if is_stated else 1) * len(things):
+        comes_back = len(np.unique(things)) < moments
+        if comes_back and moments >= (0.8 if is_stated else 1) * len(things):
             return column
     return subject if says(start.header, CHANGES) else None
 

@@ -21,11 +21,11 @@ def to_remember(options: Options, aliases: list[Alias]) -> dict[str, Any]:
 def recall(options: Options, remembered: Mapping[str, Any]) -> tuple[Options, str]:
     """`options` with what they leave unsaid filled in, and the flags that were."""
     given, old = _given(options), remembered.get("flags", {})
-    replaced = {
-        *given,
-        *(("start", "end") if options.date else ()),
-        *("date",) * bool(options.start or options.end),
-    }
+    replaced = set(given)
+    if options.date:
+        replaced |= {"start", "end"}
+    if options.start or options.end:
+        replaced.add("date")
     flags = {name: old[name] for name in asdict(options) if name in old and name not in replaced}
     restated = {*map(fold, options.events + options.states)}
     for name in ("events", "states"):
@@ -39,9 +39,8 @@ def recall(options: Options, remembered: Mapping[str, Any]) -> tuple[Options, st
 
 
 def _given(options: Options) -> dict[str, Any]:
-    flags = {
-        name: value for name, value in asdict(options).items() if value not in (None, ()) and name != "forget"
-    }
+    flags = {name: value for name, value in asdict(options).items() if value not in (None, ())}
+    flags.pop("forget")
     return flags | ({"aliases": str(options.aliases.absolute())} if options.aliases else {})
 
 

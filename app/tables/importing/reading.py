@@ -32,9 +32,9 @@ def read_grid(grid: Grid, options: Options, report: Report, may_ask: bool) -> li
     columns = untyped_columns(grid)
     said_times = _type_columns(columns, grid, options, report)
     times = [column for column in columns if column.type is Type.TIME]
-    day_first, reason = (
-        (options.day_first, "") if options.day_first is not None else day_order(times, grid.rows)
-    )
+    day_first, reason = options.day_first, ""
+    if day_first is None:
+        day_first, reason = day_order(times, grid.rows)
     is_doubtful = day_first is None and bool(reason)
     for column in times:
         read_times(column, Style(False if is_doubtful else day_first, options.time_zone), grid.rows, report)
@@ -103,11 +103,10 @@ def _column_lines(columns: list[DraftColumn], timing: Timing, triple: Triple | N
     parts += [(getattr(triple, role), f"the {role}") for role in ROLES if triple]
     part_of = {column.place: part for column, part in parts if column}
     for column in columns:
-        notes = [
-            str(column.type) + f" in {column.unit}" * bool(column.unit) + " without a year" * column.yearless
-        ]
-        notes += [part_of[column.place]] if column.place in part_of else []
+        unit = f" in {column.unit}" if column.unit else ""
+        yearless = " without a year" if column.yearless else ""
+        part = f", {part_of[column.place]}" if column.place in part_of else ""
         sample = ", ".join(repr(text[:30]) for text in column.cells.spellings[:2])
-        yield f"  {column}: {', '.join(notes)} ({sample or 'empty'})"
+        yield f"  {column}: {column.type}{unit}{yearless}{part} ({sample or 'empty'})"
     if timing.start is None and timing.end is None:
         yield "  no column holds dates (--date, or --start and --end, name them)"

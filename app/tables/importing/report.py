@@ -21,9 +21,8 @@ class Report:
     def add(self, finding: str, rows: ArrayLike, details: Iterable[str]) -> None:
         found = {(row, text[:120]) for row, text in zip(np.asarray(rows).tolist(), details, strict=False)}
         if found:
-            self.findings.setdefault(f"{self.place}: {finding}" if self.place else finding, set()).update(
-                found
-            )
+            heading = f"{self.place}: {finding}" if self.place else finding
+            self.findings.setdefault(heading, set()).update(found)
 
     def rows(self, words: str) -> list[int]:
         """The rows of the findings that contain `words`."""
@@ -46,4 +45,4 @@ class Report:
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"1 {noun}" if count == 1 else f"{count:,} {noun}s"

@@ -71,8 +71,10 @@ def settle_eras(start: DraftColumn | None, end: DraftColumn | None, rows: Ints, 
     is_ancient = backwards.sum() > max(1, known(end.times).sum() / 2)
     moved = early & (first >= last) if is_ancient else backwards & (first < 100)
     shift_years(start.times, (1 - 2 * first) * moved)
-    shift_years(end.times, (1 - 2 * last) * moved * is_ancient)
-    finding = f"Years that run backwards, read as BC in {start}" + f" and {end}" * bool(is_ancient)
+    finding = f"Years that run backwards, read as BC in {start}"
+    if is_ancient:
+        shift_years(end.times, (1 - 2 * last) * moved)
+        finding += f" and {end}"
     report.add(finding, rows[moved], start.cells.texts(moved))
 
 

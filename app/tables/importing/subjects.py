@@ -122,9 +122,8 @@ def _is_surrogate(column: DraftColumn) -> bool:
 
 
 def _counts_up(column: DraftColumn) -> bool:
-    numbers = [
-        int(found[-1]) for text in column.cells.spellings[:200] if (found := re.findall(r"\d{1,15}", text))
-    ]
+    runs = (re.findall(r"\d{1,15}", text) for text in column.cells.spellings[:200])
+    numbers = [int(digits[-1]) for digits in runs if digits]
     return len(numbers) > 2 and bool((abs(np.diff(sorted(numbers))) == 1).mean() > 0.8)
 
 

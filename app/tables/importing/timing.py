@@ -103,13 +103,11 @@ def _completed(timing: Timing, columns: list[DraftColumn]) -> Timing:
 
 def _with_months(column: DraftColumn, columns: list[DraftColumn]) -> tuple[DraftColumn, list[DraftColumn]]:
     """A column of years, joined to the month and day or the quarter whose headers match its own."""
+    if not says(column.header, "year|month"):
+        return column, []
     named = {other.words: other for other in columns[::-1]}
-    year, month, day, quarter = (
-        named.get(re.sub(r"\b(year|month)\b", unit, column.words))
-        if says(column.header, "year|month")
-        else None
-        for unit in ("year", "month", "day", "quarter")
-    )
+    units = ("year", "month", "day", "quarter")
+    year, month, day, quarter = (named.get(re.sub(r"\b(year|month)\b", unit, column.words)) for unit in units)
     parts = [*filter(None, (month, day))] if month else [*filter(None, [quarter])]
     if year is None or year.times is None or not parts:
         return column, []

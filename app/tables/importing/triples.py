@@ -52,9 +52,8 @@ def find_triple(columns: list[DraftColumn], options: Options) -> Triple | None:
     if not chosen:
         return None
     free = [column for column in names if column not in (chosen, subject, *given)]
-    subject = (
-        subject or headed("subject") or next((column for column in free if column.role != "object"), None)
-    )
+    first_free = next((column for column in free if column.role != "object"), None)
+    subject = subject or headed("subject") or first_free
     objects = given or [c for c in columns if c.role == "object"][:1] or [c for c in free if c is not subject]
     if subject and len(objects) == 1 and len({subject, chosen, objects[0]}) == 3:
         return Triple(subject, chosen, objects[0])
@@ -78,9 +77,8 @@ def _reads_as_triple(names: list[DraftColumn]) -> bool:
     verbs = lower[1] > 0.5 and max(lower[0], lower[2]) < 0.5 and phrases > 0.5
     is_noun = says(names[1].header, "role|title|job|position|result|status|outcome|type|category|notes?")
     is_whole = all(column.cells.filled.mean() > 0.8 for column in names)
-    return not names[1].header or (
-        verbs and is_whole and not is_noun and names[2].place == names[0].place + 2
-    )
+    are_adjacent = names[2].place == names[0].place + 2
+    return not names[1].header or (verbs and is_whole and not is_noun and are_adjacent)
 
 
 def relation_tables(

@@ -52,6 +52,9 @@ def wide_table(
         report.mapping.append("  a succession: each row ends where the next starts")
     names = [column.cells.codes for column in columns if column.type is Type.NAME]
     places = {column.place: number for number, column in enumerate(columns)}
+    end = places[timing.end.place] if timing.end else None
+    if end is not None and columns[end].times is None:  # only a time of day
+        end = None
     table = Table(
         name=grid.name,
         kind=kind,
@@ -61,9 +64,7 @@ def wide_table(
         keys=np.empty(0, np.uint64),
         subject=columns.index(subject),
         start_column=places[timing.start.place] if timing.start else None,
-        end_column=places[timing.end.place]
-        if timing.end and columns[places[timing.end.place]].times is not None
-        else None,
+        end_column=end,
         end_included=not thing and includes_end(times, names[:6]),
         is_change_log=bool(thing),
         about=". ".join(dict.fromkeys(filter(None, map(tidy, grid.about)))),
@@ -93,20 +94,14 @@ def _keep_namesakes_apart(
         bearers[name].append(id)
     shared = {name for name, found in bearers.items() if len(found) > 1}
     # Where most names have several ids, the ids are those of rows.
-    if (
-        shared
-        and (len(shared) <= max(len(bearers) / 2, 1))
-        and len(pairs.spellings) < 1.2 * len(ids.cells.spellings)
-    ):
+    are_few = len(shared) <= max(len(bearers) / 2, 1)
+    if shared and are_few and len(pairs.spellings) < 1.2 * len(ids.cells.spellings):
         column.ids = Cells.joined(
             [column.cells, ids.cells],
             lambda name, id: f"{tidy(name)} ({id})" if id and fold(name) in shared else None,
         )
-        report.add(
-            f"Namesakes, kept apart by {ids}",
-            grid.rows[column.ids.filled],
-            column.ids.texts(column.ids.filled),
-        )
+        found = column.ids.filled
+        report.add(f"Namesakes, kept apart by {ids}", grid.rows[found], column.ids.texts(found))
 
 
 def _identifies(ids: DraftColumn, names: DraftColumn, has_births: bool) -> bool:

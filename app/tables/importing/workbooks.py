@@ -15,12 +15,12 @@ from app.tables.importing.frames import check_size, grid_of_frame
 from app.tables.importing.grid import Cells, Grid
 from app.tables.importing.report import Report
 
-_MERGED = re.compile(rb'mergeCell ref="([A-Z]+)(\d+):([A-Z]+)(\d+)"')
+_MERGED = re.compile(rb'mergeCell ref="([A-Z]+)(\d+):[A-Z]+(\d+)"')
 _UNNAMED = re.compile(r"(?i)(sheet|tabelle|feuil|hoja|data)? ?\d?")
 _TIME_ALONE = re.compile(r"^1899-12-3[01] (?=\d\d:)")
 _TIME_OF_DAY = re.compile(r" (?!00:00:00$)\d\d:\d\d:")
 
-Merge = tuple[int, int, int, int]  # the first column and row, then the last, from 0
+Merge = tuple[int, int, int]  # its first column, first row and last row, from 0
 
 
 def read_workbook(data: bytes, path: Path, wanted: str | None, report: Report) -> list[Grid]:
@@ -58,7 +58,7 @@ def _as_shown(cells: Cells) -> Cells:
 
 def _fill(grid: Grid, merges: list[Merge], places: list[int], report: Report) -> None:
     """Downwards only: text merged across columns is a title or a remark, not a value of each."""
-    for left, top, _, bottom in merges:
+    for left, top, bottom in merges:
         if left in places and top < min(bottom, len(grid.rows)):
             column = grid.columns[places.index(left)]
             column.codes[top : bottom + 1] = column.codes[top]
@@ -76,8 +76,8 @@ def _merges(data: bytes, path: Path) -> dict[str, list[Merge]]:
             for sheet in ElementTree.fromstring(archive.read("xl/workbook.xml")).iterfind(".//{*}sheet"):
                 link = next((value for key, value in sheet.items() if key.endswith("}id")), None)
                 merges[sheet.get("name", "")] = [
-                    (_column(left), int(top) - 1, _column(right), int(bottom) - 1)
-                    for left, top, right, bottom in _MERGED.findall(archive.read(f"xl/{files[link]}"))
+                    (_column(left), int(top) - 1, int(bottom) - 1)
+                    for left, top, bottom in _MERGED.findall(archive.read(f"xl/{files[link]}"))
                 ]
         except (KeyError, ElementTree.ParseError):  # not xlsx, or damaged, which reading it will say
             return {}
