@@ -49,18 +49,23 @@ def trials_on(facts: Facts, questions: Sequence[LabelledQuestion]) -> list[Trial
             for known in (question.answers, question.or_answers or question.answers)
         )
         is_right = grade is Grade.EXACT or (grade is Grade.NEAR and outcome.type == "time")
+        is_right &= not (outcome.is_tie and len(question.answers) == 1)  # training alone lets that pass
         trials.append(Trial(verdict.confidence, bool(outcome.total), is_right, wants_none))
     return trials
+
+
+def right_and_wrong(trials: Sequence[Trial]) -> tuple[float, float]:
+    """At the default confidence: a share of the questions, and a share of the answers given."""
+    right = _share(t.is_right if t.confidence >= MIN_CONFIDENCE else t.wants_none for t in trials)
+    return right, _share(not t.is_right for t in trials if t.has_answer and t.confidence >= MIN_CONFIDENCE)
 
 
 def report(groups: dict[str, list[Trial]]) -> None:
     everything = [trial for trials in groups.values() for trial in trials]
     print("| | questions | likeliest is right | right | wrong, of answers |\n|---|---|---|---|---|")
     for name, trials in (groups | {"all": everything}).items():
-        given = [t.is_right for t in trials if t.has_answer and t.confidence >= MIN_CONFIDENCE]
-        right = _share(t.is_right if t.confidence >= MIN_CONFIDENCE else t.wants_none for t in trials)
-        best = _share(t.is_right for t in trials)
-        print(f"| {name} | {len(trials)} | {best:.3f} | {right:.3f} | {1 - _share(given):.3f} |")
+        best, (right, wrong) = _share(t.is_right for t in trials), right_and_wrong(trials)
+        print(f"| {name} | {len(trials)} | {best:.3f} | {right:.3f} | {wrong:.3f} |")
     print("\n| confidence | answers | right |\n|---|---|---|")
     for low, high in pairwise(_BANDS):
         band = [t.is_right for t in everything if t.has_answer and low <= t.confidence < high]
@@ -78,9 +83,8 @@ def sets(folders: list[Path]) -> None:
     for folder in folders:
         for _, facts, questions in table_sets(folder):
             for question, trial in zip(questions, trials_on(facts, questions), strict=True):
-                groups[
-                    f"{folder.name} {question.type * (question.type in ('time', 'other'))}".strip()
-                ].append(trial)
+                is_typed = question.type in ("time", "other")
+                groups[f"{folder.name} {question.type}" if is_typed else folder.name].append(trial)
     report(groups)
 
 

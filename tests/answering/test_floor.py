@@ -4,8 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from app.answering.query import MIN_CONFIDENCE
-from benchmarks.accuracy import trials_on
+from benchmarks.accuracy import right_and_wrong, trials_on
 from training.parser.corpora import table_sets
 
 SETS = Path(__file__).parents[2] / "benchmarks" / "tables"
@@ -21,8 +20,6 @@ SETS = Path(__file__).parents[2] / "benchmarks" / "tables"
 )
 def test_accuracy_holds_its_floor(folder, least_right, most_wrong):
     ((_, facts, questions),) = table_sets(SETS / folder)
-    trials = trials_on(facts, questions)
-    right = [t.is_right if t.confidence >= MIN_CONFIDENCE else t.wants_none for t in trials]
-    given = [t.is_right for t in trials if t.has_answer and t.confidence >= MIN_CONFIDENCE]
-    assert sum(right) >= least_right * len(right)
-    assert given.count(False) <= most_wrong * len(given)
+    right, wrong = right_and_wrong(trials_on(facts, questions))
+    assert right >= least_right
+    assert wrong <= most_wrong

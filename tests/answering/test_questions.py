@@ -141,6 +141,17 @@ def test_an_answer_that_an_undated_fact_could_overturn_is_only_an_estimate():
     ]
 
 
+@pytest.mark.parametrize(("terms", "status"), [(2, "ambiguous"), (12, "answered")])
+def test_a_surname_goes_to_the_one_with_far_more_such_facts(terms, status):
+    rows = [("Ann Lee", "won", "Coast Cup", str(year), str(year)) for year in range(2000, 2000 + terms)]
+    pipeline = Pipeline(
+        facts_from_triples([*rows, ("Bo Lee", "won", "Coast Cup", "1990", "1990")]), Settings()
+    )
+    (reply,) = pipeline.answer([Query("When did Lee first win the Coast Cup?", AS_OF)])
+    assert reply["status"] == status
+    assert "Ann Lee" in reply["message"]
+
+
 def test_a_typo_is_corrected_and_shown(ask):
     reply = ask("When did Corin Mapel become Deputy Managing Director?")
     assert values(reply) == ["2011-01-10"]

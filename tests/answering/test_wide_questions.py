@@ -17,6 +17,7 @@ from app.tables.building import facts_from_grids
 
 AS_OF = date(2025, 1, 1)
 HEADER, *ROWS = csv.reader((Path(__file__).parents[2] / "docs" / "hires.csv").read_text().splitlines())
+PEOPLE = ["Orla Finch", "Bram Okon", "Ines Valk", "Piet Gallow"]
 ANSWERS = {
     "What was the fee for hire H-104?": {"60"},
     "Who hired a tandem at the Harbour shop in 2023?": {"Bram Okon"},
@@ -59,13 +60,13 @@ def test_answers(pipeline, question, expected):
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_the_order_of_rows_and_columns_does_not_change_the_likeliest_answer(seed):
+def test_the_order_of_rows_and_columns_changes_no_answer(seed):
     rng = random.Random(seed)
     places = rng.sample(range(len(HEADER)), len(HEADER))
     pipeline = pipeline_on(
         [[row[place] for place in places] for row in [HEADER, *rng.sample(ROWS, len(ROWS))]]
     )
-    assert {question: answers(pipeline, question, min_confidence=0) for question in ANSWERS} == ANSWERS
+    assert {question: answers(pipeline, question) for question in ANSWERS} == ANSWERS
 
 
 @pytest.mark.parametrize(
@@ -87,6 +88,59 @@ def test_dropped_articles_and_apostrophes_change_no_answer(pipeline, question, e
 )
 def test_a_spoilt_question_gets_another_program_or_none(pipeline, question, spoilt):
     assert ask(pipeline, question)["program"] not in (None, ask(pipeline, spoilt)["program"])
+
+
+@pytest.mark.parametrize(
+    ("question", "spoilt"),
+    [
+        ("Who won the Coast Cup in 2002?", "Who lost the Coast Cup in 2002?"),
+        ("Who was CEO of Acme in 2005?", "Who was chairman of Acme in 2005?"),
+        ("Who ran Acme in 2005?", "Who founded Acme?"),
+    ],
+)
+def test_an_opposite_or_merely_near_word_is_refused(question, spoilt):
+    winners = [
+        ["Year", "Cup", "Winner"],
+        *([str(2001 + n), "Coast Cup", name] for n, name in enumerate(PEOPLE)),
+    ]
+    chiefs = [["CEO", "Company", "From", "To"]]
+    chiefs += [[name, "Acme", str(2000 + 4 * n), str(2004 + 4 * n)] for n, name in enumerate(PEOPLE)]
+    pipeline = Pipeline(facts_from_grids({"winners": winners, "chiefs": chiefs}), Settings())
+    assert answers(pipeline, question) == {"Bram Okon"}
+    assert ask(pipeline, spoilt)["status"] == "not_understood"
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("Who is Ines Valk's manager's manager?", {"Orla Finch"}),
+        ("Which floor is Ines Valk's team on?", {"3"}),
+        ("How old is Bram Okon?", {"P44Y"}),
+        ("When did the price of Rye last change?", {"2024-09-01"}),
+        ("How many shifts does Bram Okon have?", {"3"}),
+        ("How many shifts has Bram Okon done so far?", {"1"}),
+    ],
+)
+def test_two_steps_two_tables_ages_changes_and_plans(question, expected):
+    tables = {
+        "staff": """Name,Manager,Team,Born
+            Orla Finch,,Board,1970-01-01
+            Bram Okon,Orla Finch,Bakery,1981-01-01
+            Ines Valk,Bram Okon,Dairy,1992-03-04""",
+        "teams": "Team,Floor\nBoard,7\nBakery,1\nDairy,3",
+        "prices": """Loaf,Price,Effective from
+            Rye,2.10,2023-01-01
+            Spelt,2.60,2023-01-01
+            Rye,2.30,2024-02-01
+            Rye,2.45,2024-09-01""",
+        "shifts": """Date,Worker,Oven
+            2024-12-30,Bram Okon,North
+            2024-12-31,Ines Valk,North
+            2025-01-03,Bram Okon,South
+            2025-01-04,Bram Okon,North""",
+    }
+    grids = {name: [line.strip().split(",") for line in text.splitlines()] for name, text in tables.items()}
+    assert answers(Pipeline(facts_from_grids(grids), Settings()), question) == expected
 
 
 def test_a_refusal_names_the_words_and_suggests_programs_that_run(pipeline):

@@ -3,6 +3,7 @@
 import csv
 import json
 from datetime import date
+from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
@@ -10,8 +11,11 @@ from typer.testing import CliRunner
 from app.answering.query import Query
 from app.cli import cli
 from app.errors import InputError
+from app.parsing.files import SHIPPED_PARSER, Card
 from app.pipeline import Pipeline
 from app.settings import Settings
+from tests.answering.test_questions import ANSWERED, AS_OF
+from training.parser.calibration import calibrated
 
 LANDS = ["Kenya", "Peru", "Chile", "Nepal", "Ghana", "Norway", "Cuba", "Laos", "Mali", "Oman", "Fiji", "Togo"]
 TINY = "[graph]\nmin_steps = 60\nepochs = 1\n[questions]\nmin_steps = 60\nepochs = 1\n"
@@ -100,3 +104,24 @@ def test_training_learns_names_from_answers_and_estimates_a_missing_date(model, 
     assert reply["status"] == "estimated"
     assert 1950 <= int(reply["answers"][0]["value"]) <= 2011
     assert reply["answers"][0]["evidence"][0]["start"] is None
+
+
+def test_ten_examples_break_nothing_that_was_right(tmp_path):
+    def right():
+        replies = Pipeline.open(tmp_path / "model", Settings()).answer([Query(q, AS_OF) for q, _ in others])
+        given = ([answer["value"] for answer in reply["answers"]] for reply in replies)
+        return {question for (question, known), values in zip(others, given, strict=True) if values == known}
+
+    examples, others = ANSWERED[:10], ANSWERED[10:]
+    tsqa("build", Path(__file__).parents[1] / "answering" / "company.csv", "--out", tmp_path / "model")
+    before = right()
+    questions = write_questions(tmp_path / "q.jsonl", examples)
+    tsqa("train", tmp_path / "model", "--questions", questions, "--only", "parser")
+    assert len(before) > 30
+    assert before <= right()
+
+
+def test_many_trials_move_the_calibration_and_a_few_hardly_do():
+    card, too_sure = Card.read(SHIPPED_PARSER), [(0.99, True), (0.99, False)]
+    assert calibrated(card, too_sure * 500).confidence(0.99) == pytest.approx(0.5, abs=0.03)
+    assert calibrated(card, too_sure).confidence(0.99) > 0.8

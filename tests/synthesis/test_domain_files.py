@@ -7,6 +7,7 @@ from training.lessons import Lesson
 from training.synthesis.domain_questions import draw_domain
 from training.synthesis.domains import FILES, main, read_domain
 from training.synthesis.drawing import typed
+from training.synthesis.verbs import WORDINGS
 
 HIRES = """
 [tables.hires]
@@ -82,6 +83,19 @@ def test_a_label_names_the_built_columns(tmp_path: Path) -> None:
             ("is", "marquee"),
             ("anchor", "client"),
         ]
+
+
+def test_a_graph_is_written_as_triples_and_a_kind_stands_for_all_its_names() -> None:
+    (domain, _), rng = read_domain(WORDINGS / "graphs" / "rowing_clubs.toml"), random.Random(0)
+    drawn = [lesson for _ in range(6) for lesson in typed(draw_domain(domain, 30, rng), rng) if lesson.label]
+    assert {table.relation_id is None for lesson in drawn for table in lesson.facts.tables} == {False}
+    kinds = [
+        {lesson.facts.labels[entity].split()[-1] for entity in said.entities}
+        for lesson in drawn
+        for said in lesson.label.mentions
+        if lesson.question[said.start : said.end] == "regattas" and len(said.entities) > 1
+    ]
+    assert kinds and all(kind == {"Regatta"} for kind in kinds)
 
 
 def test_a_none_line_blames_its_marked_words(tmp_path: Path) -> None:

@@ -28,7 +28,7 @@ def test_a_seed_gives_the_same_lessons_again(drawn: list[Lesson]) -> None:
 
 def test_each_source_give_lessons_with_and_without_a_reading(drawn: list[Lesson]) -> None:
     kinds = {(lesson.source.split("/")[0], lesson.label is None) for lesson in drawn}
-    sources = "domains", "frames", "columns.txt"
+    sources = "domains", "graphs", "frames", "columns.txt"
     assert kinds == {(source, unread) for source in sources for unread in (False, True)}
     assert 0.15 < sum(lesson.label is None for lesson in drawn) / len(drawn) < 0.35
 

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from app.device import choose_device
-from app.language.lexicon import FILE, Lexicon
+from app.language.lexicon import Lexicon
 from app.parsing.files import SHIPPED_PARSER, Card
 from app.parsing.torch_runtime import TorchRuntime
 from app.settings import Settings
@@ -19,6 +19,7 @@ from training.parser.processes import run_in_processes
 from training.synthesis.twins import with_twins
 
 ENCODER, LAYERS = "sentence-transformers/all-MiniLM-L6-v2", 3
+_UNFINISHED = "unfinished.safetensors"
 _PROCESSES = 2  # that the rounds' steps are meant for
 # The search for the programs of answered questions needs a parser, so generated questions come first.
 # Their steps are thousandths of the whole.
@@ -43,12 +44,12 @@ def train(
 ) -> None:
     """After a kill, run it again to go on from the last whole round."""
     out.mkdir(parents=True, exist_ok=True)
-    if not (out / FILE).exists():
+    if not (out / _UNFINISHED).exists():
         distil_lexicon(ENCODER).write(out)
     device = choose_device(Settings().device)
     run_in_processes(partial(_fit, wikitables, timeqa, out, steps, seed, device), device, _PROCESSES)
     calibrate(out, wikitables, calibration, device)
-    (out / "unfinished.safetensors").unlink()
+    (out / _UNFINISHED).unlink()
 
 
 def calibrate(parser: Path, wikitables: Path, sets: Path, device: str) -> None:
@@ -67,7 +68,7 @@ def _fit(
     ]
     lessons = list(with_twins([*lessons, *list(timeqa_lessons(timeqa))[part::parts]], seed))
     rounds = [each._replace(steps=round(each.steps * steps / 1000 * _PROCESSES / parts)) for each in _ROUNDS]
-    loop = Loop(runtime, lexicon, seed, out / "unfinished.safetensors")
+    loop = Loop(runtime, lexicon, seed, out / _UNFINISHED)
     loop.fit(rounds, list(examples_of(lessons, lexicon)), lambda: part or runtime.save(out))
 
 

@@ -59,17 +59,17 @@ def is_held_out(lesson: Lesson) -> bool:
     return share_of(lesson.source, 25) == 0
 
 
-def table_sets(folder: Path) -> Iterator[tuple[Path, Facts, list[LabelledQuestion]]]:
-    """Each folder below with a `questions.jsonl`, beside its tables and perhaps an `aliases.csv`."""
+def set_files(folder: Path) -> Iterator[tuple[list[Path], Path | None, Path]]:
+    """Of each folder below that has a `questions.jsonl`: its tables, any `aliases.csv`, and that file."""
     for questions in sorted(folder.rglob("questions.jsonl")):
-        aliases = questions.with_name("aliases.csv")
-        tables = [
-            p
-            for p in sorted(questions.parent.iterdir())
-            if p not in (questions, aliases) and p.stem != "SOURCE"
-        ]
-        facts, _ = read_facts(tables, Options(aliases=aliases if aliases.exists() else None))
-        yield questions.parent, facts, read_questions(questions)
+        aliases, files = questions.with_name("aliases.csv"), sorted(questions.parent.iterdir())
+        tables = [file for file in files if file not in (questions, aliases) and file.stem != "SOURCE"]
+        yield tables, aliases if aliases.exists() else None, questions
+
+
+def table_sets(folder: Path) -> Iterator[tuple[Path, Facts, list[LabelledQuestion]]]:
+    for tables, aliases, questions in set_files(folder):
+        yield questions.parent, read_facts(tables, Options(aliases=aliases))[0], read_questions(questions)
 
 
 def lessons_of(questions: Iterable[LabelledQuestion], facts: Facts) -> list[Lesson]:

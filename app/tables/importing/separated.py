@@ -5,7 +5,8 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from functools import partial
+from itertools import count, islice, tee
 from pathlib import Path
 
 from app.errors import InputError
@@ -34,20 +35,29 @@ def _likeliest_separator(sample: str) -> str:
     def regularity(separator: str) -> tuple[int, int]:
         rows = csv.reader(io.StringIO(sample, newline=""), delimiter=separator, skipinitialspace=True)
         widths = Counter(len(row) for row in islice(rows, 200) if len(row) > 1)
-        return max(((count, width) for width, count in widths.items()), default=(0, 0))
+        return max(((times, width) for width, times in widths.items()), default=(0, 0))
 
     return max(_SEPARATORS, key=regularity)
 
 
 def _records(text: Iterable[str], separator: str, path: Path) -> Iterator[list[str]]:
-    count = 0
-    try:
-        # Strict, or one quote left open would swallow the rows after it.
-        for row in csv.reader(text, delimiter=separator, strict=True, skipinitialspace=True):
-            count += 1
-            yield row
-    except csv.Error as error:
-        raise InputError(
-            f'{path}, row {count + 1}: {error}. A cell that starts with " must end with one, and quotes '
-            "inside it are doubled."
-        ) from error
+    lines, copies = tee(text)
+    reader = partial(csv.reader, delimiter=separator, skipinitialspace=True)
+    rows, done = reader(lines, strict=True), 0  # or one quote left open would swallow the rows after it
+    for number in count(1):
+        try:
+            row = next(rows, None)
+        except csv.Error as error:
+            line = next(copies)
+            if rows.line_num > done + 1 or line.count('"') % 2:
+                raise InputError(
+                    f'{path}, row {number}: {error}. A cell that starts with " must end with one, and quotes '
+                    "inside it are doubled."
+                ) from error
+            row, done = next(reader([line])), done + 1  # as in `"Big" Jim`, which harms no other row
+        if row is None:
+            return
+        while done < rows.line_num:
+            done += 1
+            next(copies)
+        yield row
