@@ -15,7 +15,10 @@ _NOTE_BYTES = 200
 def cut(content: bytes, room: int) -> bytes:
     """Evidence goes first and then answers, each from the end."""
     room = max(room, LEAST_BYTES)
-    if len(content) <= room or not (answers := (reply := orjson.loads(content))["answers"]):
+    if len(content) <= room:
+        return content
+    reply = orjson.loads(content)
+    if not (answers := reply["answers"]):
         return content
     room -= len(encode(reply | {"answers": []})) + _NOTE_BYTES
     bare = [answer | {"evidence": []} for answer in answers]

@@ -91,9 +91,8 @@ class FactFilter(Closed):
         try:
             return self.model_dump() | {"cells": _CELLS.validate_json(self.cells or "{}")}
         except ValidationError:
-            raise InputError(
-                'cells: write a JSON object of columns and values, like {"Team": "Sales"}.'
-            ) from None
+            message = 'cells: write a JSON object of columns and values, like {"Team": "Sales"}.'
+            raise InputError(message) from None
 
 
 class HistoryFilter(Closed):

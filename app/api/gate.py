@@ -56,18 +56,17 @@ class Gate:
 
     def _refusal(self, scope: Scope, headers: dict[bytes, bytes]) -> ASGIApp | None:
         method, path = scope["method"], scope["path"]
-        if not self._access.has_key:
-            if refusal := path not in PROBES and self._origins.refusal(method, headers):
-                return problem(403, refusal)
-        elif not (
-            path in PUBLIC_PATHS or path.startswith(PUBLIC_FOLDERS) or self._access.is_trusted(headers)
-        ):
-            return problem(
-                401, "Send the key as `Authorization: Bearer KEY`.", {"WWW-Authenticate": "Bearer"}
-            )
+        if self._access.has_key:
+            is_public = path in PUBLIC_PATHS or path.startswith(PUBLIC_FOLDERS)
+            if not is_public and not self._access.is_trusted(headers):
+                challenge = {"WWW-Authenticate": "Bearer"}
+                return problem(401, "Send the key as `Authorization: Bearer KEY`.", challenge)
+        elif path not in PROBES and (refusal := self._origins.refusal(method, headers)):
+            return problem(403, refusal)
         is_change = method != "GET" and path.startswith(CHANGEABLE)
-        refusal = is_change and self._access.refusal_of_change(headers)
-        return problem(403, refusal) if refusal else None
+        if is_change and (refusal := self._access.refusal_of_change(headers)):
+            return problem(403, refusal)
+        return None
 
     def _record(self, scope: Scope, code: int, seconds: float, request_id: str) -> None:
         # The route's pattern, since the path and the query string may hold a question.

@@ -47,9 +47,8 @@ class JsonRoute(APIRoute):
 
         async def handle(request: Request) -> Response:
             limit = request.app.state.max_body_bytes
-            content = await limited(
-                request, limit, f"The body is over {limit} bytes (TSQA_MAX_BODY_BYTES)."
-            ).body()
+            too_large = f"The body is over {limit} bytes (TSQA_MAX_BODY_BYTES)."
+            content = await limited(request, limit, too_large).body()
             try:
                 body = model.model_validate_json(content)
             except ValidationError as error:

@@ -57,9 +57,9 @@ class Rebuild(BaseModel):
                 )
             if kept or self.added:
                 given: dict[str, Any] = {
-                    n: tuple(v) if isinstance(v, list) else v
-                    for n, v in self.options.items()
-                    if v is not None
+                    name: tuple(value) if isinstance(value, list) else value
+                    for name, value in self.options.items()
+                    if value is not None
                 }
                 build([*kept, *self.added], directory.path, Options(**given), reset=self.options)
             elif self.removed and self.served.demo:

@@ -23,6 +23,10 @@ class Choice(Closed):
     id: Name
 
 
+def _fixed(mention: str | Choice) -> FixedMention:
+    return FixedMention(mention) if isinstance(mention, str) else FixedMention(mention.id, mention.text)
+
+
 class Answering(Closed):
     as_of: AsOf | None = Field(default=None, description='The day, or the time, that "now" means.')
     limit: int = Field(default=100, ge=1, le=MAX_ANSWERS, description="The most answers to return.")
@@ -48,18 +52,8 @@ class Asking(Answering):
         raise NotImplementedError
 
     def query(self, *, explain: bool = False) -> Query:
-        fixed = (
-            FixedMention(m) if isinstance(m, str) else FixedMention(m.id, m.text) for m in self.mentions()
-        )
-        return Query(
-            self.question,
-            self.moment(),
-            self.mode,
-            tuple(fixed),
-            self.limit,
-            explain,
-            self.min_confidence,
-        )
+        fixed = tuple(map(_fixed, self.mentions()))
+        return Query(self.question, self.moment(), self.mode, fixed, self.limit, explain, self.min_confidence)
 
 
 class AskBody(Asking):

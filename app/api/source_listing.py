@@ -24,8 +24,9 @@ def sources_of(served: Served) -> dict[str, Any]:
     edits = account_of_edits(directory.facts())
     with report.open(encoding="utf-8") as lines:
         findings = _outline(chain(lines, edits), directory.path)
+    sources = directory.origin().sources
     return {
-        "files": [{"name": _text(path.name), "uploaded": own} for path, own in directory.origin().sources],
+        "files": [{"name": _text(source.path.name), "uploaded": source.is_uploaded} for source in sources],
         "options": {name: flags.get(name) for name in BuildOptions.model_fields},
         "report": findings,
         "trained": sorted(manifest.trained),

@@ -107,7 +107,8 @@ def add_source_routes(
 
 
 def upload_refusal(served: Served) -> str | None:
-    folder = next(path for path in (served.path, *served.path.absolute().parents) if os.path.exists(path))  # noqa: PTH110  (never raises)
+    upwards = served.path, *served.path.absolute().parents
+    folder = next(filter(os.path.exists, upwards))  # `Path.exists` raises in a folder that is closed
     if not os.access(folder, os.W_OK):
         fix = "Set TSQA_UPLOAD_DIR to a folder that it may." if served.demo else "Is its mount read-only?"
         return f"The server may not write to the directory that would keep the upload. {fix}"

@@ -61,16 +61,8 @@ def _lines(reply: dict[str, Any]) -> Iterator[str]:
         value = f"{answer['value']} {reply.get('unit', '')}".strip()
         yield value + (f"  ({answer['score']:.2f})" if reply["status"] == "estimated" else "")
         for fact in answer["evidence"][:_MOST_EVIDENCE]:
-            dates = (
-                fact["start"]
-                if fact["start"] == fact["end"]
-                else f"{fact['start'] or '?'} to {fact['end'] or '..'}"
-            )
             row = f", row {fact['source_row']}" if fact["source_row"] else ""
-            is_triple = "subject" in fact["cells"] and "object" in fact["cells"]
-            cells = [fact["subject"], fact["relation"], fact["object"], dates or "no date"]
-            cells = cells if is_triple else [cell for cell in fact["cells"].values() if cell]
-            yield f"  {fact['role']}: {' | '.join(cells)}{row}"
+            yield f"  {fact['role']}: {' | '.join(_cells(fact))}{row}"
         if len(answer["evidence"]) > _MOST_EVIDENCE:
             yield f"  and {len(answer['evidence']) - _MOST_EVIDENCE} more facts"
     if reply["total"] > len(reply["answers"]):
@@ -83,3 +75,12 @@ def _lines(reply: dict[str, Any]) -> Iterator[str]:
         yield f"  It may mean: {suggestion['reading']}"
     if reply["reading"]:
         yield f"Read as: {reply['reading']}"
+
+
+def _cells(fact: dict[str, Any]) -> list[str]:
+    is_triple = "subject" in fact["cells"] and "object" in fact["cells"]
+    if not is_triple:
+        return [cell for cell in fact["cells"].values() if cell]
+    start, end = fact["start"], fact["end"]
+    dates = start if start == end else f"{start or '?'} to {end or '..'}"
+    return [fact["subject"], fact["relation"], fact["object"], dates or "no date"]

@@ -36,7 +36,9 @@ def demo_directory(settings: Settings, *, trained: bool = False) -> Path:
 
 def to_serve(sources: Sequence[Path], settings: Settings, *, trained: bool) -> Served:
     """What was named; or else the uploads, with the demo (perhaps `trained`) until there are any."""
-    if sources := sources or [*filter(None, [settings.model_dir])]:
+    if not sources and settings.model_dir:
+        sources = [settings.model_dir]
+    if sources:
         path = directory_to_serve(sources, settings)
         return Served(path, pinned=frozenset(source.name for source in sources if source != path))
     uploads = settings.upload_dir or settings.cache_dir / "uploads"

@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 
 from app.cli import cli
 from app.errors import InputError
-from app.tables.building import Options, build, facts_from_triples, read_facts
+from app.tables.building import Options, build, facts_from_grids, facts_from_triples, read_facts
 from app.tables.describing import schema_of
 from app.tables.storage.directory import ModelDirectory
 from app.tables.storage.drafts import NewFact
@@ -76,6 +76,13 @@ def test_several_tables_read_back_the_same(several, tmp_path, suffix):
     facts = several.facts()
     again, _ = exported(facts, tmp_path / f"out{suffix}")
     assert (meant(again), shapes(again)) == (meant(facts), shapes(facts))
+
+
+def test_tables_whose_names_clash_as_files_each_get_their_own(tmp_path):
+    names = ["a b 3", "a/b", "a\\b"]
+    facts = facts_from_grids({name: [["Who", f"Team {n}"], ["Al", "Web"]] for n, name in enumerate(names)})
+    files = export_facts(facts, tmp_path / "out.csv")
+    assert len(files) == len(facts.tables) == 3
 
 
 def test_corrected_and_added_facts_keep_their_ids_in_a_new_directory(several, tmp_path):

@@ -147,3 +147,17 @@ def test_the_edits_of_a_removed_file_wait_for_it(directory, tmp_path):
         undo(directory, 1)
     build(both, directory.path)
     assert rows(directory, table="table") == [ADA, "Bo,Sales,60,2005,", CY]
+
+
+def test_the_edits_of_a_removed_file_still_wait_after_the_journal_is_restored(directory, tmp_path):
+    sites = tmp_path / "sites.csv"
+    sites.write_text("Site,City\nMill,Leeds\n")
+    build([tmp_path / "table.csv", sites], directory.path)
+    add_facts(directory, [NEW])
+    build(sites, directory.path)
+    backup = tmp_path / "backup.sqlite"
+    backup.write_bytes(directory.journal.path.read_bytes())
+    add_facts(directory, [NewFact(cells={"Site": "Dock", "City": "Hull"})])
+
+    backup.replace(directory.journal.path)
+    assert [table.name for table in directory.facts().tables] == ["sites"]

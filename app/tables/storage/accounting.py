@@ -4,13 +4,14 @@ from collections import defaultdict
 
 from app.tables.describing import iso
 from app.tables.facts import Facts, Row
+from app.tables.identity import fact_id
 from app.tables.storage.ledger import Note
 from app.tables.storage.overlay import EditedFacts
 from app.tables.storage.statements import Statement, says_the_same, statement_of
 from app.tables.time import Interval
 
 _MOST_SHOWN = 10
-# The user must act on the first three, so they are listed in full.
+# The user must act on these, so they are listed in full.
 _TO_ACT_ON = {
     Note.NOTHING_TO_REMOVE: "A removal no longer applies, as the source lacks its fact",
     Note.NOTHING_TO_CORRECT: "A correction stands, though the source no longer has the fact it corrected",
@@ -42,7 +43,7 @@ def account_of_edits(facts: Facts) -> list[str]:
     ]
     for row in overridden[:_MOST_SHOWN]:
         table = built.tables[row.table]
-        place = f"f{table.keys.item(row.number):016x} (row {table.source_rows.item(row.number)})"
+        place = f"{fact_id(table.keys.item(row.number))} (row {table.source_rows.item(row.number)})"
         lines.append(f"  {place}: {_said(statement_of(built, row), facts)}")
     noted = defaultdict(list)
     for (note, id), statement in ledger.notes.items():

@@ -62,12 +62,11 @@ class NeighbourhoodCache:
         own = [{entity: facts.edges(entity) for entity in group} for group in groups]
         if self._store is None:
             return [Neighbourhood(facts, edges) for edges in own]
-        wanted = {
-            e: stretch for edges in own for e, stretch in edges.items() if stretch.shape[1] <= HUB_DEGREE
-        }
+        stretches = (item for edges in own for item in edges.items())
+        wanted = {entity: stretch for entity, stretch in stretches if stretch.shape[1] <= HUB_DEGREE}
         found = self._store.get(facts.version, [*wanted]) if wanted else {}
-        if len(found) < len(wanted):
-            self._store.put(facts.version, {e: stretch for e, stretch in wanted.items() if e not in found})
+        if missed := {entity: stretch for entity, stretch in wanted.items() if entity not in found}:
+            self._store.put(facts.version, missed)
         neighbourhoods = []
         for edges in own:
             hits = {entity: found[entity] for entity in edges if entity in found}

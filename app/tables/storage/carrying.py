@@ -61,7 +61,9 @@ def _source_slot(triple: Statement, sheet: Sheet) -> Slot | None:
                 slots.append(slot)
                 if as_stated(built, sheet.ledger, row).times[END] == triple.times[END]:
                     same_end.append(slot)
-    return same_end[0] if same_end else slots[0] if triple.alone and len(slots) == 1 else None
+    if same_end:
+        return same_end[0]
+    return slots[0] if triple.alone and len(slots) == 1 else None
 
 
 def _slot_in(built: Facts, row: Row, subject: int, header: str, triple: Statement) -> Slot | None:

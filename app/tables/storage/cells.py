@@ -121,16 +121,10 @@ def with_times(
 
 def content_key(statement: Statement) -> int:
     """What a new fact's id is made of. For a bare triple it is the id that a build would give."""
-    names = [statement.table]
+    names, further = [statement.table], {**statement.cells}
     if statement.relation_id is not None:
-        names = [
-            statement.cells["subject"].id or "",
-            statement.relation_id,
-            statement.cells["object"].id or "",
-        ]
-    further = {
-        n: cell for n, cell in statement.cells.items() if statement.relation_id is None or n not in SIDES
-    }
+        subject, object_ = (further.pop(side).id or "" for side in SIDES)
+        names = [subject, statement.relation_id, object_]
     content = sum(cell_key(name, str(meaning(cell))) for name, cell in further.items())
     return row_key(map(name_key, names), statement.times) ^ content % 2**64
 
@@ -162,11 +156,12 @@ def _read_span(text: str, column: Column, zone: str | None) -> tuple[Period | No
 def _has_day_first(column: Column, style: Style) -> bool | None:
     """As the column's own cells were read; None if they do not show it."""
     assert column.times is not None
-    for code, first in zip(
-        column.cells[:_SAMPLE].tolist(), column.times[:_SAMPLE, START_FIRST].tolist(), strict=True
-    ):
+    codes, firsts = column.cells[:_SAMPLE].tolist(), column.times[:_SAMPLE, START_FIRST].tolist()
+    for code, first in zip(codes, firsts, strict=True):
+        if code == BLANK:
+            continue
         fitting = []
-        for day_first in (True, False) if code != BLANK else ():
+        for day_first in (True, False):
             with suppress(ValueError):
                 start, _ = read_span(column.spellings[code], style._replace(day_first=day_first))
                 if start and start.dated and calendar_day(start.first)[1:] == calendar_day(first)[1:]:

@@ -115,9 +115,8 @@ class ModelDirectory(Shelf):
         if manifest.built == GRAPH:
             graph = self._checked(manifest, GRAPH)
             with self._draft(FACTS) as folder:
-                part = self._save(
-                    load_graph(graph), (graph / REPORT).read_text("utf-8"), {}, Origin(), folder
-                )
+                report = (graph / REPORT).read_text("utf-8")
+                part = self._save(load_graph(graph), report, {}, Origin(), folder)
                 with self.locked():
                     old = Manifest.read(self.path)
                     if old.parts.get(GRAPH) == manifest.parts[GRAPH]:  # else another writer came first
@@ -152,12 +151,11 @@ class ModelDirectory(Shelf):
             digest = facts_digest(facts)
             with self.locked():
                 old = self.check_replaceable()
-                trained, kept = old.trained if old else {}, {}
+                trained = old.trained if old else {}
+                kept = {}
                 if old and self._has_digest(old, digest):
-                    digest, kept = (
-                        old.facts,
-                        {name: p for name, p in trained.items() if not p.fault(self.path)},
-                    )
+                    digest = old.facts
+                    kept = {name: own for name, own in trained.items() if not own.fault(self.path)}
                 else:
                     shutil.rmtree(self.path / _SCRATCH, ignore_errors=True)
                 self._publish(Manifest(digest, {FACTS: part, **kept}), old)
@@ -202,10 +200,9 @@ class ModelDirectory(Shelf):
             with suppress(ModelError):
                 edited = ModelDirectory(self.path).editable_facts()
                 gone = edited.built.table_numbers.keys() - facts.table_numbers.keys()
-                names = (
-                    name for (name, _), n in edited.ledger.homes.items() if edited.tables[n].name in gone
-                )
-                withdrawn |= dict.fromkeys(names, edited.mark.number)
+                for (name, _), table in edited.ledger.homes.items():
+                    if edited.tables[table].name in gone:
+                        withdrawn[name] = edited.mark.number
         return new._replace(withdrawn=withdrawn)
 
     def _save(

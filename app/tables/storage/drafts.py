@@ -111,31 +111,26 @@ class Drafts:
             if "object" not in given and named not in (place, table.subject):
                 raise InputError(f"Give the `object` for the column {given['relation']!r}, or use `cells`.")
             place = named
-        if (
-            given.get("object") is not None
-            and place != table.subject
-            and (place is not None or given["object"])
-        ):
-            if place is None:
+        if place is None:
+            if given.get("object"):
                 raise InputError(f"Say which column of {table.name!r} the object is in, with `relation`.")
+        elif given.get("object") is not None and place != table.subject:
             columns["object"] = table.columns[place].name
         return columns
 
     def _settle_kinds(self, drafts: Sequence[_Draft]) -> None:
         groups: dict[int | str, list[_Draft]] = {}
         for draft in drafts:
-            groups.setdefault(fold(draft.home) if isinstance(draft.home, str) else draft.home, []).append(
-                draft
-            )
+            home = fold(draft.home) if isinstance(draft.home, str) else draft.home
+            groups.setdefault(home, []).append(draft)
         for home, group in groups.items():
             said = {Kind(draft.kind) for draft in group if draft.kind}
             if isinstance(home, int):
                 name, kind = self._facts.tables[home].name, self._facts.tables[home].kind
             else:
-                name, ends = tidy(str(group[0].home)), [draft.ends for draft in group]
-                dated = [
-                    (start, each.get("end")) for each in ends if (start := each.get("start")) and start.dated
-                ]
+                name = tidy(str(group[0].home))
+                spans = [(draft.ends.get("start"), draft.ends.get("end")) for draft in group]
+                dated = [(start, end) for start, end in spans if start and start.dated]
                 points, empty = sum(start == end for start, end in dated), sum(not end for _, end in dated)
                 kind = min(said, default=infer_kind(name, points, len(dated) - points - empty, empty))
                 self._new_relations[home] = Statement(name, name, kind, {}, [])

@@ -151,7 +151,7 @@ def _twin(facts: EditedFacts, statement: Statement, among: list[Row]) -> Row | N
     return None
 
 
-def _since_corrected(facts: EditedFacts, id: str, siblings: list[Row]) -> Row | None:
+def _since_corrected(facts: EditedFacts, id: str, others: list[Row]) -> Row | None:
     """The fact that this content once was, if an edit added it or it still has the same names and start."""
     row = facts.row_with_id(id)
-    return row if row and (id in facts.ledger.added or row in siblings) else None
+    return row if row and (id in facts.ledger.added or row in others) else None

@@ -5,6 +5,7 @@ import os
 import re
 import stat
 from collections.abc import Callable, Iterable, Mapping
+from itertools import chain, count
 from pathlib import Path
 
 import polars as pl
@@ -40,9 +41,8 @@ def export_facts(facts: Facts, path: Path, closed: int = 0) -> dict[Path, int]:
         files = {path: frames}
     else:
         names = _fitted(frames, r"[/\\\x00]|^\.", 50)
-        files = {
-            path.with_suffix("") / f"{names[name]}{path.suffix}": {name: frames[name]} for name in frames
-        }
+        folder = path.with_suffix("")
+        files = {folder / f"{names[name]}{path.suffix}": {name: frame} for name, frame in frames.items()}
     for file, content in files.items():
         _write(_encoded({name: frame.cells for name, frame in content.items()}, file), file, closed)
         kept = {key: own for frame in content.values() for key, own in frame.kept_ids.items()}
@@ -73,8 +73,9 @@ def _fitted(tables: Iterable[str], forbidden: str, longest: int) -> dict[str, st
     names: dict[str, str] = {}
     for number, name in enumerate(tables, 1):
         fitted = re.sub(forbidden, " ", name)[:longest].strip()
-        is_free = fitted and fitted.lower() not in map(str.lower, names.values())
-        names[name] = fitted if is_free else f"{fitted[: longest - 6]} {number}".strip()
+        numbered = (f"{fitted[: longest - 6]} {suffix}".strip() for suffix in count(number))
+        taken = {"", *map(str.lower, names.values())}
+        names[name] = next(each for each in chain([fitted], numbered) if each.lower() not in taken)
     return names
 
 

@@ -58,15 +58,15 @@ def _triples(facts: Facts, relations: list[Table], labels: pl.Series) -> Frame:
         kept |= _kept_ids(table, row_key(names, table.times[rows].T))
         parts.append(pl.DataFrame(columns).with_columns(**{"\0row": table.source_rows[rows]}))
     in_source_order = pl.col("\0row") == 0, "\0row"  # and then the additions
-    return Frame(
-        pl.concat(parts, how="diagonal").sort(in_source_order, maintain_order=True).drop("\0row"), kept
-    )
+    triples = pl.concat(parts, how="diagonal").sort(in_source_order, maintain_order=True)
+    return Frame(triples.drop("\0row"), kept)
 
 
 def _wide(facts: Facts, table: Table, labels: pl.Series) -> Frame:
     rows = table.rows
     columns = {column.name: _cells(facts, column, rows, labels) for column in table.columns}
-    for side, cells in _ends(facts, table.times[rows], table.kind).items() if _lacks_dates(table) else ():
+    unshown = _ends(facts, table.times[rows], table.kind) if _lacks_dates(table) else {}
+    for side, cells in unshown.items():
         if getattr(table, f"{side}_column") is None or table.kind is Kind.EVENT:  # whose date is no start
             header = side.title()
             columns[f"{header} date" if fold(header) in map(fold, columns) else header] = cells
@@ -117,9 +117,8 @@ def _ends(facts: Facts, times: Longs, kind: Kind) -> dict[str, pl.Series]:
     written: dict[str, list[str | None]] = {"start": [], "end": []}
     for interval in map(Interval.of, cases.tolist()):
         for texts, period, text in zip(written.values(), interval, cells_of(interval, kind), strict=True):
-            texts.append(
-                iso(period, facts) if text and period.dated and period.first == period.last else text or None
-            )
+            is_instant = period.dated and period.first == period.last
+            texts.append(iso(period, facts) if text and is_instant else text or None)
     return {side: _texts(texts).gather(places) for side, texts in written.items()}
 
 

@@ -12,7 +12,7 @@ from app.tables.storage.ledger import Note
 from app.tables.storage.overlay import EditedFacts
 from app.tables.storage.refusals import Conflict, Missing
 from app.tables.storage.sheet import as_stated
-from app.tables.storage.statements import END, START, Change, Entry, Statement, Teaching, corrected
+from app.tables.storage.statements import Change, Entry, Statement, Teaching, corrected
 from app.tables.time import Interval
 
 
@@ -69,11 +69,14 @@ def _overlap(one: Change | Teaching, other: Change | Teaching) -> bool:
     return True
 
 
-def _changed(before: Statement, after: Statement) -> set[object]:
-    cells = {n for n in before.cells | after.cells if before.cells.get(n) != after.cells.get(n)}
-    # The two ends go together, or undoing one could end a row before it starts.
-    is_redated = any(before.times[end] != after.times[end] for end in (START, END))
-    return {*cells, *[Interval] * is_redated, *[Statement] * (before.table != after.table)}
+def _changed(before: Statement, after: Statement) -> set[tuple[str, str]]:
+    names = before.cells | after.cells
+    changed = {("cell", name) for name in names if before.cells.get(name) != after.cells.get(name)}
+    if before.times != after.times:  # both ends as one, or undoing one could end a row before it starts
+        changed.add(("row", "times"))
+    if before.table != after.table:
+        changed.add(("row", "table"))
+    return changed
 
 
 def _check_row(facts: EditedFacts, change: Change) -> None:

@@ -6,7 +6,7 @@ import shutil
 import sqlite3
 import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing
+from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -38,7 +38,7 @@ class Mark(NamedTuple):
 class Journal:
     def __init__(self, directory: Path) -> None:
         self.path = directory.absolute() / JOURNAL
-        self._undo = self.path.with_name(f"{JOURNAL}-journal")  # SQLite's, while a commit is unfinished
+        self._rollback = self.path.with_name(f"{JOURNAL}-journal")  # SQLite's, during a commit
         self._lock = threading.Lock()
         self._reader: sqlite3.Connection | None = None
         self._inode = 0
@@ -50,9 +50,8 @@ class Journal:
         return Mark(*last[0]) if last else Mark()
 
     def has(self, mark: Mark) -> bool:
-        return not mark.number or bool(
-            self._select("SELECT 1 FROM changes WHERE number=? AND token=?", *mark)
-        )
+        query = "SELECT 1 FROM changes WHERE number = ? AND token = ?"
+        return not mark.number or bool(self._select(query, *mark))
 
     def since(self, mark: Mark) -> tuple[Iterator[Entry], Mark] | None:
         """The edits after `mark` and the new end, or None if `mark` is not of this journal."""
@@ -74,9 +73,8 @@ class Journal:
     def alike_from(self, number: int) -> list[Entry]:
         """That edit, then the later ones to the same fact; after an alias, the later aliases."""
         alike = "fact_id = (SELECT fact_id FROM changes WHERE number = ?1) AND number >= ?1"
-        return [
-            *map(self._entry, self._select(f"SELECT * FROM changes WHERE {alike} ORDER BY number", number))
-        ]
+        rows = self._select(f"SELECT * FROM changes WHERE {alike} ORDER BY number", number)
+        return [*map(self._entry, rows)]
 
     def undoings(self) -> list[tuple[int, int]]:
         """Newest first: the number of each edit that takes another back, and that one's."""
@@ -87,14 +85,12 @@ class Journal:
     ) -> None:
         """All of `changes` or none, and on disk when it returns. The caller holds the directory's lock."""
         token, made = secrets.token_hex(8), datetime.now(UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
-        try:
+        with self._explaining_write_errors():
             if not self.path.exists():
                 self._replace([])
             with closing(self._connect()) as connection, connection:
                 connection.execute("PRAGMA synchronous = EXTRA")
                 connection.executemany(_INSERT, [_row(None, token, made, author, c, undoes) for c in changes])
-        except sqlite3.Error as error:
-            raise ModelError(f"{self.path} cannot be written: {error}. Nothing was changed.") from error
 
     def is_format_1(self) -> bool:
         return self.path.exists() and bool(self._select("SELECT 1")) and self._copied_format_1
@@ -102,8 +98,13 @@ class Journal:
     def migrate(self, revised: Callable[[Change], Change]) -> None:
         """Writes a journal of format 1 anew, with the same marks. The caller holds the directory's lock."""
         entries = map(self._entry, self._select("SELECT * FROM changes ORDER BY number"))
-        try:
+        with self._explaining_write_errors():
             self._replace(_row(*e._replace(change=revised(cast(Change, e.change)))) for e in entries)
+
+    @contextmanager
+    def _explaining_write_errors(self) -> Iterator[None]:
+        try:
+            yield
         except sqlite3.Error as error:
             raise ModelError(f"{self.path} cannot be written: {error}. Nothing was changed.") from error
 
@@ -132,12 +133,8 @@ class Journal:
             raise self._unreadable(error) from error
         try:
             with self._lock:
-                # A replica's copy arrives as a new file.
-                if (
-                    not self._reader
-                    or inode != self._inode
-                    or (self._copied and self._copied != self._state())
-                ):
+                is_replaced = inode != self._inode  # a replica's copy arrives as a new file
+                if not self._reader or is_replaced or (self._copied and self._copied != self._state()):
                     self._reader = self._open(inode)
                 try:
                     return self._reader.execute(query, values).fetchall()
@@ -154,7 +151,7 @@ class Journal:
             is_old = _is_format_1(reader)
         except sqlite3.Error:
             reader.close()
-            if not self._undo.exists():
+            if not self._rollback.exists():
                 raise
             reader, copied = self._rolled_back(), True
             if state != self._state():  # the writer came back meanwhile
@@ -172,7 +169,7 @@ class Journal:
         """A writer died in a commit, and this process may not undo it where it lies. It undoes a copy."""
         memory = _in_memory()
         with TemporaryDirectory(prefix="tsqa-") as folder:
-            for path in (self.path, self._undo):
+            for path in (self.path, self._rollback):
                 shutil.copyfile(path, Path(folder, path.name))
             with closing(sqlite3.connect(Path(folder, JOURNAL))) as copy:
                 copy.execute("SELECT * FROM sqlite_master").fetchall()
@@ -180,7 +177,7 @@ class Journal:
         return memory
 
     def _state(self) -> object:
-        statuses = [path.stat() for path in (self.path, self._undo) if path.exists()]
+        statuses = [path.stat() for path in (self.path, self._rollback) if path.exists()]
         return [(status.st_ino, status.st_mtime_ns, status.st_size) for status in statuses]
 
     def _entry(self, row: tuple[Any, ...]) -> Entry:
@@ -193,10 +190,10 @@ class Journal:
             )
             return Entry(number, token, made, author, change, undoes)
         except (ValueError, TypeError, AttributeError) as error:
-            raise self._unreadable(f"edit {row[0]} is damaged") from error
+            raise self._unreadable(f"edit {number} is damaged") from error
 
     def _unreadable(self, cause: object) -> ModelError:
-        if isinstance(cause, OSError) or self._undo.exists():
+        if isinstance(cause, OSError) or self._rollback.exists():
             fix = "Start tsqa once where it may read and write the directory; no edit is lost."
         else:
             fix = "Restore a copy, or move it away to drop the edits."

@@ -48,7 +48,6 @@ def _read(path: Path) -> dict[int, int]:
     try:
         pairs = [(key_of_id(id), key_of_id(own)) for id, own in json.loads(path.read_bytes()).items()]
     except (OSError, ValueError, TypeError, AttributeError) as error:
-        raise InputError(
-            f"{path} cannot be read ({error}). Without it, corrected rows get new ids."
-        ) from error
+        message = f"{path} cannot be read ({error}). Without it, corrected rows get new ids."
+        raise InputError(message) from error
     return {key: own for key, own in pairs if key is not None and own is not None}

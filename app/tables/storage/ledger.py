@@ -6,7 +6,7 @@ from enum import Enum, auto
 from itertools import chain
 from typing import NamedTuple
 
-from app.tables.facts import Facts, Row
+from app.tables.facts import Row
 from app.tables.identity import fold
 from app.tables.storage.finding import Finder
 from app.tables.storage.statements import Alias, Change, Statement
@@ -48,10 +48,6 @@ class Ledger:
     # By number, what an edit really did, where the source has moved on since it was made.
     effects: dict[int, Change] = field(default_factory=dict)
     taught: dict[tuple[str, ...], Alias] = field(default_factory=dict)
-
-    @classmethod
-    def of(cls, built: Facts) -> "Ledger":
-        return cls(Finder(built))
 
     def copy(self) -> "Ledger":
         return Ledger(self.finder, *(copy(getattr(self, own.name)) for own in fields(self)[1:]))

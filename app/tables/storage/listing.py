@@ -52,7 +52,8 @@ def list_facts(
         if relation is not None and number != as_relation and column is None:
             continue
         first = own.subject if is_wide else 0
-        objects = [column] if column is not None else [p for p in places if p != first] if is_wide else [1]
+        others = [place for place in places if place != first] if is_wide else [1]
+        objects = others if column is None else [column]
         sides = (([first], subject), (objects, object), (places, entity))
         wanted: list[Wanted] = [(columns, name) for columns, name in sides if name is not None]
         for name, text in (cells or {}).items():
@@ -61,9 +62,8 @@ def list_facts(
         if column is not None:
             rows = rows[own.columns[column].cells[rows] != BLANK]
         if period:
-            rows = rows[
-                (own.times[rows, START_FIRST] <= period.last) & (own.times[rows, END_LAST] >= period.first)
-            ]
+            starts, ends = own.times[rows, START_FIRST], own.times[rows, END_LAST]
+            rows = rows[(starts <= period.last) & (ends >= period.first)]
         shown = rows[max(offset - total, 0) :][: limit - len(page)].tolist()
         page += [describe_stored(facts, Row(number, row)) for row in shown]
         total += len(rows)
@@ -81,8 +81,10 @@ def _rows(facts: EditedFacts, table: int, wanted: list[Wanted]) -> Ints:
 
 def _rows_with(facts: EditedFacts, table: int, place: int, text: str | None, exact: bool) -> Ints:
     rows, column = facts.tables[table].rows, facts.tables[table].columns[place]
-    if text is None or not fold(text):
-        return rows[column.cells[rows] == BLANK] if text is None else rows[:0]
+    if text is None:
+        return rows[column.cells[rows] == BLANK]
+    if not fold(text):
+        return rows[:0]
     if column.holds_entities:
         return Neighbourhood(facts).rows(facts.entities_meant(text), link_of(table, place))
     if not exact:

@@ -70,9 +70,9 @@ class Manifest:
                 raise ValueError
             return cls(stored["facts"], parts)
         except (FileNotFoundError, NotADirectoryError):
-            state = (
-                f"is not a model directory (it has no {MANIFEST})" if directory.exists() else "does not exist"
-            )
+            state = "does not exist"
+            if directory.exists():
+                state = f"is not a model directory (it has no {MANIFEST})"
             raise ModelError(f"{directory} {state}. Make one with `tsqa build SOURCE --out DIR`.") from None
         except OSError as error:
             raise ModelError(f"{directory / MANIFEST} cannot be read: {error.strerror}.") from None

@@ -16,10 +16,10 @@ _MOST_LISTED = 30
 
 
 def find_table(facts: Facts, name: str) -> int | None:
-    folded = fold(name)
-    by_name = (number for number, table in enumerate(facts.tables) if fold(table.name) == folded)
     if name in facts.table_numbers:
         return facts.table_numbers[name]
+    folded = fold(name)
+    by_name = (number for number, table in enumerate(facts.tables) if fold(table.name) == folded)
     return next(by_name, relation_called(facts.tables, name))
 
 
@@ -44,9 +44,8 @@ def find_column(table: Table | None, name: str) -> int | None:
     if folded in SIDES and (table is None or table.relation_id is not None):
         return SIDES.index(folded)
     by_name = [place for place, column in enumerate(columns) if fold(column.name) == folded]
-    places = by_name or [
-        place for place, column in enumerate(columns) if folded in map(fold, column.synonyms)
-    ]
+    by_synonym = [place for place, column in enumerate(columns) if folded in map(fold, column.synonyms)]
+    places = by_name or by_synonym
     return places[0] if len(places) == 1 else None
 
 
@@ -100,4 +99,5 @@ def _wide_tables_with(facts: Facts, headers: list[str]) -> list[int]:
 
 def _listed(names: Iterable[str]) -> str:
     all_names = [name[:100] for name in names]
-    return ", ".join(all_names[:_MOST_LISTED]) + ", …" * (len(all_names) > _MOST_LISTED)
+    listed = ", ".join(all_names[:_MOST_LISTED])
+    return f"{listed}, …" if len(all_names) > _MOST_LISTED else listed

@@ -35,9 +35,8 @@ class Origin(NamedTuple):
             if source.is_uploaded:
                 (folder / _UPLOADS).mkdir(exist_ok=True)
                 shutil.copyfile(source.path, folder / path)
-        (folder / _ORIGIN).write_text(
-            json.dumps({"sources": [*map(str, paths)], "withdrawn": self.withdrawn})
-        )
+        stored = {"sources": [*map(str, paths)], "withdrawn": self.withdrawn}
+        (folder / _ORIGIN).write_text(json.dumps(stored))
 
     @property
     def names(self) -> set[str]:

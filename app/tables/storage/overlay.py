@@ -10,7 +10,7 @@ import numpy as np
 
 from app.tables.facts import Facts, Row
 from app.tables.identity import fold
-from app.tables.storage.finding import siblings
+from app.tables.storage.finding import Finder, siblings
 from app.tables.storage.journal import Journal, Mark
 from app.tables.storage.ledger import Ledger
 from app.tables.storage.replay import replay
@@ -25,8 +25,9 @@ def with_edits(facts: Facts, journal: Journal) -> Facts:
     if journal.end() == last_edit(facts):
         return facts
     edited = editable(facts)
-    news = journal.since(edited.mark)
-    return with_edits(edited.built, journal) if news is None else edited.after(*news)
+    if (news := journal.since(edited.mark)) is None:  # another journal has taken its place
+        return with_edits(EditedFacts(edited.built, edited.withdrawn), journal)
+    return edited.after(*news)
 
 
 def last_edit(facts: Facts) -> Mark:
@@ -39,7 +40,7 @@ def editable(facts: Facts) -> "EditedFacts":
 
 @contextmanager
 def _without_collections() -> Iterator[None]:
-    """A long journal makes millions of objects and no cycles. Walking them took a third of the time."""
+    """A long journal makes millions of objects and no cycles, so walking them is time lost."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:
@@ -57,17 +58,14 @@ class EditedFacts(Facts):
 
     def __init__(self, built: Facts, withdrawn: Mapping[str, int] | None = None) -> None:
         super().__init__(**{field.name: getattr(built, field.name) for field in fields(Facts)})
-        self.built, self.mark, self.ledger = built, Mark(), Ledger.of(built)
+        self.built, self.mark, self.ledger = built, Mark(), Ledger(Finder(built))
         self.withdrawn = withdrawn or {}
 
     def after(self, entries: Iterable[Entry], mark: Mark) -> "EditedFacts":
         facts = copy(self)
         vars(facts).pop("table_numbers", None)
-        facts.mark, facts.version, facts.ledger = (
-            mark,
-            f"{self.built.version}+{mark.token}",
-            self.ledger.copy(),
-        )
+        facts.mark, facts.ledger = mark, self.ledger.copy()
+        facts.version = f"{self.built.version}+{mark.token}"
         sheet = Sheet(self, facts, facts.ledger)
         with _without_collections():
             for entry in entries:

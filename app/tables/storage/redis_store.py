@@ -52,9 +52,8 @@ def _usable_url(url: str, options: dict[str, Any]) -> str:
         address = address.replace("redis://", "rediss://", 1)
     url = f"{address}?{urlencode(given)}"
     try:
-        ConnectionPool.from_url(
-            url, **options
-        ).make_connection()  # checks the options, and connects to nothing
+        # Checks the options, and connects to nothing.
+        ConnectionPool.from_url(url, **options).make_connection()
     except (ValueError, TypeError, RedisError):
         among = f" Check its options: {', '.join(given)}." if given else ""
         raise InputError(f"TSQA_REDIS_URL must look like redis://host:6379/0.{among}") from None

@@ -69,9 +69,8 @@ def _spelt(column: Column, cells: list[Cell | None]) -> tuple[list[int], Sequenc
         assert column.numbers is not None
         numbers = np.array([cell.number for cell in filled], np.float64)
         alike = np.isin(column.numbers, numbers) | (np.isnan(column.numbers) & np.isnan(numbers).any())
-    codes = {
-        column.spellings[code]: code for code in np.unique(column.cells[alike]).tolist() if code != BLANK
-    }
+    known = np.unique(column.cells[alike]).tolist()
+    codes = {column.spellings[code]: code for code in known if code != BLANK}
     new = [*dict.fromkeys(cell.text for cell in filled if cell.text not in codes)]
     codes |= {text: code for code, text in enumerate(new, len(column.spellings))}
     spellings = Spellings.of(column.spellings).followed_by(new) if new else column.spellings
@@ -123,9 +122,8 @@ def _edges(tables: list[Table], changed: Mapping[int, Longs], members: Mapping[i
             rows = np.array([r for r in rows.tolist() if r < len(table.keys) and r not in table.removed], int)
             for place, column in enumerate(table.columns):
                 if column.holds_entities:
-                    parts.append(
-                        np.stack([column.cells[rows], np.full(len(rows), link_of(number, place)), rows])
-                    )
+                    links = np.full(len(rows), link_of(number, place))
+                    parts.append(np.stack([column.cells[rows], links, rows]))
     edges = np.concatenate(parts, axis=1)
     edges = edges[:, edges[0] != BLANK]
     if members:

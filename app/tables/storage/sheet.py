@@ -78,13 +78,14 @@ class Sheet:
             self._entity(cell) if cell and column.holds_entities else BLANK
             for cell, column in zip(cells, table.columns, strict=True)
         ]
-        self._written[number][row.number] = Written(
-            cells, entities, statement.times, int(id[1:], 16), source_row
-        )
+        key = int(id[1:], 16)
+        self._written[number][row.number] = Written(cells, entities, statement.times, key, source_row)
         self._is_removed[number][row.number] = False
         if table.is_change_log:
-            is_open = statement.times[END] == [*ONGOING]
-            (self.ledger.closed.discard if is_open else self.ledger.closed.add)(row)
+            if statement.times[END] == [*ONGOING]:
+                self.ledger.closed.discard(row)
+            else:
+                self.ledger.closed.add(row)
         return row
 
     def commit(self) -> dict[int, list[int]]:

@@ -119,9 +119,8 @@ def corrected(current: Statement, before: Statement, after: Statement) -> Statem
     """`current` with what an edit changed, and nothing else: the source may have moved on since."""
     if current.cells == before.cells and current.times == before.times:
         return after
-    cells = {
-        name: cell for name, cell in current.cells.items() if name in after.cells or name not in before.cells
-    }
+    blanked = before.cells.keys() - after.cells.keys()
+    cells = {name: cell for name, cell in current.cells.items() if name not in blanked}
     cells |= {name: cell for name, cell in after.cells.items() if cell != before.cells.get(name)}
     ends = [(after if after.times[end] != before.times[end] else current).times[end] for end in (START, END)]
     return after._replace(cells=cells, times=[*ends[0], *ends[1]])

@@ -30,11 +30,10 @@ def take_up_aliases(facts: Facts, built: Facts, taught: Collection[Alias]) -> No
 
     for number, table in enumerate(facts.tables):
         source = built.tables[number] if number < len(built.tables) else None
-        columns = [
-            column if new == column.synonyms else replace(column, synonyms=new)
-            for place, column in enumerate(table.columns)
-            for new in [synonyms(table, column, source and source.columns[place])]
-        ]
+        columns = []
+        for place, column in enumerate(table.columns):
+            new = synonyms(table, column, source and source.columns[place])
+            columns.append(column if new == column.synonyms else replace(column, synonyms=new))
         # A table that stays the same object is not read again by the parser.
         if (new := synonyms(table, table, source)) != table.synonyms or columns != table.columns:
             facts.tables[number] = replace(table, columns=columns, synonyms=new)
