@@ -257,5 +257,5 @@ def test_any_file_gives_sound_facts_or_a_message(read, content):
 def test_a_stray_quote_spoils_no_other_cell_and_an_open_one_is_named(read):
     facts, _ = read('Name,Club,Year\n"Big" Jim,Otters,2001\n"Lee,\nAnn",Otters,2002\n"Doc" Day,Herons,2003\n')
     assert {"Big Jim", "Doc Day", "Herons"} <= set(facts.labels)
-    with pytest.raises(InputError, match="row 2: .* must end with one"):
+    with pytest.raises(InputError, match=r"row 2: .* must end with one"):
         read('Name,Club,Year\n"Big Jim,Otters,2001\nAnn Lee,Otters,2002\n')
