@@ -205,6 +205,20 @@ def test_other_words_and_numbers_are_not_dates(text):
     assert found(text) == []
 
 
+@pytest.mark.parametrize(("month", "day"), [(6, "the 31st"), (2, "the 30th")])
+def test_a_day_that_this_month_lacks_is_refused_by_name(month, day):
+    [mention] = find_dates(f"Who was on call on {day}?", Period.of(2024, month, 15).first)
+    assert mention.sure and mention.problem == f"“{day}” is no day of this month; add the month."
+
+
+def test_the_last_day_of_this_month_is_read():
+    assert found("Who was on call on the 30th?") == [("the 30th", "2024-06-30")]
+
+
+def test_an_ordinal_that_no_month_has_may_be_a_name():
+    assert [mention.sure for mention in find_dates("Who lives on the 45th?", AS_OF)] == [False]
+
+
 def test_a_bare_number_may_be_part_of_a_name():
     assert [m.sure for m in find_dates("Who led Project 2020 in May 2017?", AS_OF)] == [False, True]
 

@@ -106,7 +106,8 @@ def _fixed(name: str) -> tzinfo | None:
     if name in _HOURS_AHEAD:
         return timezone(timedelta(hours=_HOURS_AHEAD[name]))
     if match := _OFFSET.fullmatch(name):
-        return timezone(int(f"{match[1]}1") * timedelta(hours=int(match[2]), minutes=int(match[3] or 0)))
+        offset = timedelta(hours=int(match[2]), minutes=int(match[3] or 0))
+        return timezone(-offset if match[1] == "-" else offset)
     return None
 
 

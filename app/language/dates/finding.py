@@ -78,9 +78,8 @@ def find_dates(text: str, as_of: int, zone: str | None = None) -> list[DateMenti
             mentions[place] = _on_borrowed_day(text, plain, phrases, place, setting)
     for place, (opening, closing) in enumerate(pairwise(phrases)):
         if joint := _JOINED.fullmatch(plain, opening.span[1], closing.span[0]):
-            is_list = "or" in joint[0] or (
-                "and" in joint[0] and not plain.endswith("between ", 0, opening.span[0])
-            )
+            follows_between = plain.endswith("between ", 0, opening.span[0])
+            is_list = "or" in joint[0] or ("and" in joint[0] and not follows_between)
             ends = sharing_year(mentions[place], mentions[place + 1], is_list, zone)
             if not is_list:
                 ends = sharing_week(*ends)
@@ -120,15 +119,12 @@ def _phrases_at(plain: str, start: int) -> list[_Phrase]:
     elif match[0].isdigit() and (closing := _CLOSING_YEAR.match(plain, match.end())):
         # "From 880 to 900", or "from 1990 to 95", which stays in its century.
         words = match[0][: -len(closing["year"])] + closing["year"]
-        if (
-            len(closing["year"]) > 1
-            and int(words) > int(match[0])
-            and not PHRASE.match(plain, closing.start("year"))
-        ):
+        is_later_year = len(closing["year"]) > 1 and int(words) > int(match[0])
+        if is_later_year and not PHRASE.match(plain, closing.start("year")):
             phrases.append(_Phrase(closing.span("year"), words, False, words))
     elif (years := _TWO_YEARS.fullmatch(match[0])) and (int(years[2]) - int(years[1])) % 100 == 1:
         # It may be a cell, and "2007-08" is no month in a question about a season.
-        words = f"{years[1]}/{years[2]}" + " season" * ("season" in plain)
+        words = f"{years[1]}/{years[2]}" + (" season" if "season" in plain else "")
         is_month = "season" not in plain and re.fullmatch(r"\d{4}-\d\d", match[0]) and 0 < int(years[2]) <= 12
         return [phrases[0]._replace(words=match[0] if is_month else words, sure=False)]
     return phrases

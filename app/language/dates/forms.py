@@ -24,18 +24,8 @@ def following(*words: str) -> str:
 
 
 _PREPOSITIONS = (
-    "in",
-    "before",
-    "after",
-    "since",
-    "until",
-    "till",
-    "during",
-    "between",
-    "from",
-    "by",
-    "as of",
-)
+    "in", "before", "after", "since", "until", "till", "during", "between", "from", "by", "as of",
+)  # fmt: skip
 _AFTER_PREPOSITION = following(*_PREPOSITIONS, "and", "to", "or", "through")
 # "Her last year" is not the one before this.
 _NOT_OWNED = r"(?<!'s )(?<!\b(?:the|his|her|its) )(?<!\btheir )"

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from app.language.dates.phrases import read_phrase
-from app.language.dates.units import NoYear, Setting, Unreadable
+from app.language.dates.units import NoSuchDay, NoYear, Setting, Unreadable
 from app.tables.spelling import AmbiguousDate
 from app.tables.time import NO_YEAR, Period
 
@@ -28,6 +28,8 @@ def mention_of(text: str, span: tuple[int, int], words: str, sure: bool, setting
             return DateMention(*span, period, None, sure, True, words)
     except AmbiguousDate:
         problem = "could have the day or the month first; name the month, or write it as YYYY-MM-DD"
+    except NoSuchDay as error:
+        problem, sure = str(error), True
     except Unreadable as error:
         problem = str(error)
     except (ValueError, OverflowError):

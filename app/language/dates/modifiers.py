@@ -49,9 +49,9 @@ def _inside(part: Period, whole: Period) -> Period:
 def _edge(match: Match, period: Period) -> Period:
     """ "Before the end of" and "after the start of" take in the whole period."""
     if match["edge"] in ("end", "close"):
-        second = period.last + (match["lead"] in ("before", "prior to"))
+        second = period.last + 1 if match["lead"] in ("before", "prior to") else period.last
     else:
-        second = period.first - (match["lead"] == "after")
+        second = period.first - 1 if match["lead"] == "after" else period.first
     return Period(second, second)
 
 
@@ -108,12 +108,13 @@ def _nth_weekday(match: Match, period: Period) -> Period:
 
 def _beside(match: Match, period: Period) -> Period:
     sign, unit = _sign(match), match["unit"]
+    edge = period.first if sign < 0 else period.last
     if unit in PARTS_OF_DAY:
         is_same_day = unit == "night" and sign > 0
-        return part_of_day(unit_around("day", period[sign > 0], 0 if is_same_day else sign), unit)
+        return part_of_day(unit_around("day", edge, 0 if is_same_day else sign), unit)
     if re.fullmatch(WEEKDAY, unit):
-        return weekday_from(period[sign > 0] + sign * DAY, unit, sign)
-    return unit_around(unit, period[sign > 0], sign)
+        return weekday_from(edge + sign * DAY, unit, sign)
+    return unit_around(unit, edge, sign)
 
 
 def _run_beside(match: Match, period: Period) -> Period:
@@ -130,7 +131,7 @@ def _offset(match: Match, period: Period) -> Period:
     if length == DAY and seconds_in(steps[-1][1]) >= DAY:
         return unit_around("day", moved(period.first, steps, sign))
     if length > 1.2 * seconds_in(steps[-1][1]):
-        return landing(steps, moved(period[sign > 0], steps, sign))
+        return landing(steps, moved(period.first if sign < 0 else period.last, steps, sign))
     return Period(moved(period.first, steps, sign), moved(period.last + 1, steps, sign) - 1)
 
 
@@ -142,8 +143,7 @@ def _holding(match: Match, period: Period) -> Period:
         if match["way"].startswith("end"):
             return Period(moved(period.last + 1, steps, -1), period.last)
         return Period(period.first, moved(period.first, steps, 1) - 1)
-    whole = unit_around(match["unit"], period.first)
-    return between(whole, unit_around(match["unit"], period.last))
+    return between(unit_around(match["unit"], period.first), unit_around(match["unit"], period.last))
 
 
 def _on_weekday(match: Match, period: Period) -> Period:

@@ -4,11 +4,11 @@ import re
 from functools import lru_cache
 
 from app.language.dates.clocks import DIGITAL, SPOKEN, ZONE, at_time, converted
-from app.language.dates.forms import BARE_MONTH, FORMS, OF, SHIFT, YEARLESS, following
+from app.language.dates.forms import BARE_MONTH, FORMS, OF, SHIFT, YEARLESS, Form, following
 from app.language.dates.modifiers import MODIFIERS
 from app.language.dates.relative import PARTS_OF_DAY, SHIFTS, part_of_day
 from app.language.dates.stretches import read_year
-from app.language.dates.units import Setting, Unreadable, unit_around
+from app.language.dates.units import Match, Setting, Unreadable, unit_around
 from app.tables.time import Period, calendar_day
 
 
@@ -57,7 +57,7 @@ CLOCK_ALONE = re.compile(
     re.ASCII,
 )
 
-_FORMS = [(re.compile(form.pattern, re.ASCII), form.read) for form in FORMS]
+_FORMS = [(re.compile(form.pattern, re.ASCII), form) for form in FORMS]
 _MODIFIERS = [
     (re.compile(rf"(?:(?P<lead>before|prior to|after|within) )?(?:{pattern})", re.ASCII), modify)
     for pattern, modify in MODIFIERS
@@ -88,13 +88,14 @@ def read_phrase(words: str, setting: Setting) -> Period:
 
 
 @lru_cache(maxsize=4096)
-def _form_of(words: str) -> tuple[int, re.Match[str]] | None:
-    return next(((n, match) for n, (form, _) in enumerate(_FORMS) if (match := form.fullmatch(words))), None)
+def _form_of(words: str) -> tuple[Form, Match] | None:
+    return next(((form, match) for pattern, form in _FORMS if (match := pattern.fullmatch(words))), None)
 
 
 def _read_date(words: str, setting: Setting) -> Period:
     if found := _form_of(words):
-        return _FORMS[found[0]][1](found[1], setting)
+        form, parts = found
+        return form.read(parts, setting)
     this_year = calendar_day(setting.now)[0]
     if match := _WITH_YEAR.fullmatch(words):
         year = read_year(match["year"]) if match["year"] else this_year + SHIFTS[match["shift"]]
@@ -103,7 +104,8 @@ def _read_date(words: str, setting: Setting) -> Period:
         sign, today = SHIFTS[match["shift"]], unit_around("day", setting.now)
         period = _read_date(match["date"], setting._replace(year=this_year))
         is_on_that_side = period.last < today.first if sign < 0 else period.first > today.last
-        return _read_date(match["date"], setting._replace(year=this_year + sign * (not is_on_that_side)))
+        year = this_year if is_on_that_side else this_year + sign
+        return _read_date(match["date"], setting._replace(year=year))
     if match := _WITH_PART.fullmatch(words):
         return part_of_day(_read_date(match["day"], setting), match["part"])
     for pattern, modify in _MODIFIERS:

@@ -15,8 +15,8 @@ def through_midnight(
     if not opening.period or not closing.period or closing.period.last > opening.period.first:
         return opening, closing
     words = re.sub(r"(?<= on )", "the day after ", closing.words, count=1)
-    if words == closing.words:
-        words = f"the day after {words}" if PHRASE.fullmatch(f"the day after {words}") else words
+    if words == closing.words and PHRASE.fullmatch(f"the day after {words}"):
+        words = f"the day after {words}"
     return opening, mention_of(text, (closing.start, closing.end), words, closing.sure, setting)
 
 
@@ -29,16 +29,16 @@ def sharing_year(
     if opening.yearless and closing.yearless:
         if is_list or closing.period.last + DAY > opening.period.first:
             return opening, closing
-        return opening, closing._replace(
-            period=in_year(closing, NO_YEAR + 1, zone) or closing.period, years_on=1
-        )
+        period = in_year(closing, NO_YEAR + 1, zone)
+        return opening, closing._replace(period=period or closing.period, years_on=1)
     known, lacking = (closing.period, opening) if opening.yearless else (opening.period, closing)
     year = calendar_day(known.first)[0]
     for candidate in (year, year - 1 if opening.yearless else year + 1):
         period = in_year(lacking, candidate, zone)
-        if period and (
-            is_list or (period.first <= known.last if opening.yearless else period.last >= known.first)
-        ):
+        if not period:
+            continue
+        runs_forwards = period.first <= known.last if opening.yearless else period.last >= known.first
+        if is_list or runs_forwards:
             placed = lacking._replace(period=period, sure=True, yearless=False)
             return (placed, closing) if opening.yearless else (opening, placed)
     return opening, closing

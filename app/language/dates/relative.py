@@ -2,6 +2,7 @@
 
 from app.language.dates.units import (
     Match,
+    NoSuchDay,
     Setting,
     Unreadable,
     between,
@@ -12,7 +13,7 @@ from app.language.dates.units import (
     unit_around,
     weekday_from,
 )
-from app.tables.time import DAY, FOREVER, Period, calendar_day
+from app.tables.time import DAY, FOREVER, HOUR, Period, calendar_day
 
 SHIFTS = {"last": -1, "this past": -1, "this": 0, "the current": 0, "the": 0, "next": 1, "this coming": 1}
 _DAYS = {"yesterday": -1, "today": 0, "tomorrow": 1}
@@ -24,7 +25,7 @@ def part_of_day(day: Period, part: str) -> Period:
     if day.last - day.first + 1 != DAY:
         raise ValueError("not a day")
     opening, closing = PARTS_OF_DAY[part]
-    return Period(day.first + opening * DAY // 24, day.first + closing * DAY // 24 - 1)
+    return Period(day.first + opening * HOUR, day.first + closing * HOUR - 1)
 
 
 def near_day(match: Match, setting: Setting) -> Period:
@@ -32,7 +33,7 @@ def near_day(match: Match, setting: Setting) -> Period:
 
 
 def near_hours(match: Match, setting: Setting) -> Period:
-    day = unit_around("day", setting.now, -match[0].startswith("last"))
+    day = unit_around("day", setting.now, -1 if match[0].startswith("last") else 0)
     return part_of_day(day, match["part"] or "night")
 
 
@@ -63,10 +64,14 @@ def weekday(match: Match, setting: Setting) -> Period:
 def day_of_month(match: Match, setting: Setting) -> Period:
     """ "Friday 18th" is the nearest such day within two months, and "the 18th" the one of this month."""
     name, today = match.groupdict().get("name"), unit_around("day", setting.now)
+    number = int(match["day"])
     if not name:
-        return Period.of(*calendar_day(setting.now)[:2], int(match["day"]))
+        year, month, last_day = calendar_day(unit_around("month", setting.now).last)
+        if last_day < number <= 31:
+            raise NoSuchDay("is no day of this month; add the month")
+        return Period.of(year, month, number)
     days = (weekday_from(today.first + 7 * DAY * weeks, name, 1) for weeks in range(-9, 9))
-    fitting = [day for day in days if calendar_day(day.first)[2] == int(match["day"])]
+    fitting = [day for day in days if calendar_day(day.first)[2] == number]
     if not fitting:
         raise Unreadable("is no day of these months; add the month")
     return min(fitting, key=lambda day: abs(day.first - today.first))
@@ -78,9 +83,10 @@ def ago(match: Match, setting: Setting) -> Period:
     bound = match.groupdict().get("bound")
     if not bound:
         return unit_around("day", then) if match[0].endswith("today") else landing(steps, then)
+    reach = _reach(steps, setting.now, sign)
     if bound in ("less than", "under", "at most"):
-        return _reach(steps, setting.now, sign)
-    edge = _reach(steps, setting.now, sign)[sign > 0]
+        return reach
+    edge = reach.first if sign < 0 else reach.last
     if bound == "at least" and seconds_in(steps[-1][1]) >= DAY:
         edge -= sign * DAY
     return Period(-FOREVER, edge - 1) if sign < 0 else Period(edge + 1, FOREVER)

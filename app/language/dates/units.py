@@ -25,6 +25,10 @@ class Unreadable(ValueError):
     """Its message follows the phrase in quotes, and says what to write instead."""
 
 
+class NoSuchDay(Unreadable):
+    """A day that other months have. It is surely meant as a date, though its form may be a name's."""
+
+
 class NoYear(Exception):
     pass
 
