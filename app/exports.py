@@ -2,11 +2,18 @@
 
 import subprocess
 import sys
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import TYPE_CHECKING
 
-from app.errors import ModelError
+from app.errors import ModelError, TsqaError
 from app.tables.storage.shelf import flock
+
+if TYPE_CHECKING:
+    from torch import Tensor, nn
 
 
 def exported_once(place: Path, module: str, *arguments: str | Path) -> Path:
@@ -25,3 +32,34 @@ def exported_once(place: Path, module: str, *arguments: str | Path) -> Path:
                 raise ModelError(f"Cannot prepare {place}. {cause}")
             draft.rename(place)
     return place
+
+
+@contextmanager
+def failing_in_one_line() -> Iterator[None]:
+    """For the exporting process, whose last line `exported_once` gives as the cause."""
+    try:
+        yield
+    except TsqaError as error:
+        sys.exit(" ".join(str(error).split()))
+
+
+def write_onnx(
+    module: "nn.Module",
+    path: Path,
+    samples: dict[str, "Tensor"],
+    varying_axes: dict[str, dict[int, str]],
+    outputs: list[str] | None = None,
+) -> None:
+    """`samples` are in the order of the module's parameters."""
+    import torch  # only the exporting process may load it
+
+    with warnings.catch_warnings(action="ignore"):
+        torch.onnx.export(
+            module.eval(),
+            tuple(samples.values()),
+            path,
+            input_names=list(samples),
+            output_names=outputs,
+            dynamic_axes=varying_axes,
+            dynamo=False,
+        )

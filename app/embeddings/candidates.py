@@ -51,7 +51,8 @@ class CandidateFinder:
         times = np.unpackbits(np.stack(bits), axis=1, count=self._step_count)
         rows, columns = np.unique(np.concatenate([*entities, *extra_rows]), return_inverse=True)
         steps = np.unique(np.concatenate([np.flatnonzero(times.any(0)), *extra_steps]))
-        allowed, questions = np.zeros((len(mentioned), len(rows) + len(steps)), dtype=bool), _owners(entities)
+        allowed = np.zeros((len(mentioned), len(rows) + len(steps)), dtype=bool)
+        questions = _owners(entities)
         allowed[questions, columns[: len(questions)]] = True
         allowed[:, len(rows) :] = times[:, steps]
         return Candidates(rows, steps, allowed)

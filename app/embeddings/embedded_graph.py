@@ -24,11 +24,9 @@ class Vocabulary:
 
     @classmethod
     def of(cls, graph: Graph) -> "Vocabulary":
-        facts = graph.triples
-        entity_ids = [
-            graph.facts.entity_ids[entity] for entity in np.unique(facts[:, [SUBJECT, OBJECT]]).tolist()
-        ]
-        return cls(entity_ids, [relation.id for relation in graph.relations], Timeline.of(facts))
+        entities = np.unique(graph.triples[:, [SUBJECT, OBJECT]]).tolist()
+        entity_ids = [graph.facts.entity_ids[entity] for entity in entities]
+        return cls(entity_ids, [relation.id for relation in graph.relations], Timeline.of(graph.triples))
 
     @property
     def sizes(self) -> tuple[int, int, int]:

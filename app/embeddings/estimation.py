@@ -56,9 +56,7 @@ class Estimator:
         return self._subgraphs.finder.embedded
 
     def score(self, questions: Sequence[MaskedQuestion]) -> list[Estimate]:
-        groundings = [
-            Grounding.of(question.entities, question.date, self._embedded) for question in questions
-        ]
+        groundings = [Grounding.of(question, self._embedded) for question in questions]
         known = [number for number, grounding in enumerate(groundings) if len(grounding.mentioned)]
         estimates: dict[int, Estimate] = {}
         for start in range(0, len(known), BATCH_SIZE):
@@ -78,9 +76,8 @@ class Estimator:
         """(n, 3): those of the row that are embedded."""
         facts, embedded = self._subgraphs.facts, self._embedded
         rows = np.array([row.number], np.int32)
-        triples = embedded.renumbered(
-            triples_of(facts, facts.tables[row.table], rows, embedded.relation_numbers)
-        )
+        own = triples_of(facts, facts.tables[row.table], rows, embedded.relation_numbers)
+        triples = embedded.renumbered(own)
         return triples[(triples[:, :3] != ABSENT).all(1), :3]
 
     def _score(self, texts: list[str], groundings: list[Grounding]) -> list[Estimate]:

@@ -1,7 +1,6 @@
 """Exports the paper's networks to ONNX: `python -m app.embeddings.export encoder|scorers EMBEDDINGS OUT`."""
 
 import sys
-import warnings
 from pathlib import Path
 
 import onnx
@@ -13,7 +12,8 @@ from app.embeddings.grounding import SLOTS
 from app.embeddings.question_model import QuestionModel
 from app.embeddings.runtime import DATING, ENCODER, QUESTIONS, TOKENIZER
 from app.embeddings.tcomplex import Dating
-from app.errors import ModelError, TsqaError
+from app.errors import ModelError
+from app.exports import failing_in_one_line, write_onnx
 
 
 def export_encoder(folder: Path, out: Path) -> None:
@@ -64,22 +64,12 @@ def _whole(*shape: int) -> Tensor:
 
 
 def _export(module: nn.Module, path: Path, outputs: list[str], **samples: Tensor) -> None:
-    """`samples` are in the order of the module's parameters. Any of their sizes may differ later."""
+    """Any size of any sample may differ later."""
     axes = {name: {at: f"{name}_{at}" for at in range(sample.ndim)} for name, sample in samples.items()}
-    with warnings.catch_warnings(action="ignore"):
-        torch.onnx.export(
-            module.eval(),
-            tuple(samples.values()),
-            path,
-            input_names=list(samples),
-            output_names=outputs,
-            dynamic_axes=axes,
-            dynamo=False,
-        )
+    write_onnx(module, path, samples, axes, outputs)
 
 
 if __name__ == "__main__":
-    try:
-        {"encoder": export_encoder, "scorers": export_scorers}[sys.argv[1]](*map(Path, sys.argv[2:]))
-    except TsqaError as error:
-        sys.exit(" ".join(str(error).split()))
+    export = {"encoder": export_encoder, "scorers": export_scorers}[sys.argv[1]]
+    with failing_in_one_line():
+        export(Path(sys.argv[2]), Path(sys.argv[3]))

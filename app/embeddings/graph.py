@@ -79,11 +79,10 @@ def _pairs(table: Table) -> Iterator[tuple[Relation, int, int]]:
         relation = Relation(table.relation_id, table.name, table.synonyms)
         yield relation, 0, 1 if table.columns[1].holds_entities else 0
     elif table.columns and table.columns[table.subject].holds_entities:
-        names = [
-            n for n, column in enumerate(table.columns) if column.type is Type.NAME and n != table.subject
-        ]
+        names = [place for place, column in enumerate(table.columns) if column.type is Type.NAME]
+        others = [place for place in names if place != table.subject]
         # A list of names with nothing beside them still says when each was.
-        for place in names or [table.subject]:
+        for place in others or [table.subject]:
             column = table.columns[place]
             yield Relation(column.name, column.name, column.synonyms), table.subject, place
 
@@ -98,8 +97,9 @@ def triples_of(facts: Facts, table: Table, rows: Ints, relation_numbers: dict[st
             triples = np.column_stack([subjects, relations, objects, days])
             parts.append(triples[(subjects != BLANK) & (objects != BLANK)])
     triples = np.concatenate(parts, dtype=np.int32)
-    for column in (SUBJECT, OBJECT) if facts.members else ():
-        triples = _with_each_member(triples, column, facts.members)
+    if facts.members:
+        for column in SUBJECT, OBJECT:
+            triples = _with_each_member(triples, column, facts.members)
     return triples
 
 

@@ -7,8 +7,8 @@ import numpy as np
 
 from app.embeddings.candidates import Candidates
 from app.embeddings.embedded_graph import ABSENT, EmbeddedGraph
+from app.embeddings.estimate import MaskedQuestion
 from app.tables.table import Longs
-from app.tables.time import Period
 
 EXCLUDED = -1e9  # the score of what is not a candidate
 SLOTS = 3  # further mentions only widen the subgraph
@@ -22,8 +22,8 @@ class Grounding(NamedTuple):
     date: list[int]  # the date's first step and the one after its last; an empty range without a date
 
     @classmethod
-    def of(cls, entities: Sequence[int], date: Period | None, embedded: EmbeddedGraph) -> "Grounding":
-        rows = embedded.rows[list(entities)]
+    def of(cls, question: MaskedQuestion, embedded: EmbeddedGraph) -> "Grounding":
+        rows, date = embedded.rows[list(question.entities)], question.date
         steps = (embedded.timeline.steps(date) + np.arange(2)).tolist() if date else [0, 0]
         return cls(rows[rows != ABSENT], (rows.tolist() + [ABSENT] * SLOTS)[:SLOTS], steps)
 

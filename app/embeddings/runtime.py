@@ -33,7 +33,8 @@ class Runtime:
         self._tokenizer, self._encoder = _open_encoder(encoder, settings.threads)
         weights = mapped_weights(folder, "questions").values()
         scorers = exported("scorers", bytes([card.time_estimation]), *(each.tobytes() for each in weights))
-        self._questions, self._dating = (_session(scorers / n, settings.threads) for n in (QUESTIONS, DATING))
+        self._questions = _session(scorers / QUESTIONS, settings.threads)
+        self._dating = _session(scorers / DATING, settings.threads)
 
     def encode(self, text: str) -> np.ndarray:
         return self._encoder.run(None, {"ids": np.array([self._tokenizer.encode(text).ids])})[0][0]

@@ -86,11 +86,8 @@ class _Generator:
 
     def about(self, number: int, side: Side) -> Iterator[Generated]:
         fact = self.facts[number].tolist()
-        given, other, relation = (
-            fact[side.column],
-            fact[side.other.column],
-            self.graph.relations[fact[RELATION]],
-        )
+        given, other = fact[side.column], fact[side.other.column]
+        relation = self.graph.relations[fact[RELATION]]
         link = link_of(fact[RELATION], side)
         history = self.history(given, link)
         drafts = [_Draft("simple_entity", wordings.EVER, [other])]
@@ -102,18 +99,16 @@ class _Generator:
             ]
             if fitting and 0 < len(draft.answers) <= MOST_ANSWERS:
                 label = self.random.choice([relation.label, *relation.synonyms])
-                question = _filled(
-                    self.random.choice(fitting), label, [given, other, *draft.anchor], draft.date
-                )
+                wording = self.random.choice(fitting)
+                question = _filled(wording, label, [given, other, *draft.anchor], draft.date)
                 yield Generated(question, draft.answers, draft.type, draft.times)
 
     def _drafts(self, history: _History, other: int, first: int, last: int) -> Iterator[_Draft]:
         own, starts, ends = history.others == other, history.starts, history.ends
         day = self.random.randint(first, min(last, self.timeline.bounds[-1].item() - 1))
         days = self.random.choice([self._step(day), days_around(day, Precision.YEAR)])
-        yield _Draft(
-            "simple_entity", wordings.AT_DATE, history.who(history.during(*days)), date=period_of(*days)
-        )
+        holders = history.who(history.during(*days))
+        yield _Draft("simple_entity", wordings.AT_DATE, holders, date=period_of(*days))
 
         spans = history.spans(own)
         yield _Draft("simple_time", wordings.WHEN, spans)
@@ -165,6 +160,5 @@ class _Generator:
 def _filled(wording: str, label: str, entities: list[int], date: Period | None) -> MaskedQuestion:
     names = dict(zip(["given", "other", "a", "b"], entities, strict=False))
     text = _PLACEHOLDER.sub(lambda slot: {"r": label, "date": DATE}.get(slot[1], NAME), wording)
-    return MaskedQuestion(
-        f"{text}?", tuple(names[n] for n in _PLACEHOLDER.findall(wording) if n in names), date
-    )
+    mentioned = tuple(names[slot] for slot in _PLACEHOLDER.findall(wording) if slot in names)
+    return MaskedQuestion(f"{text}?", mentioned, date)

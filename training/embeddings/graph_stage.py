@@ -57,9 +57,8 @@ class GraphStage:
         if self.config.time_order:
             weight = self.config.time_order_weight / self.loop.accelerator.num_processes
             i, j = self._tensor(pairs)
-            loss = (
-                loss + weight * order_loss(model.times[i], model.times[j], model.order, i < j) / ORDER_PAIRS
-            )
+            order = order_loss(model.times[i], model.times[j], model.order, i < j)
+            loss = loss + weight * order / ORDER_PAIRS
 
         gradients = self.loop.gradients(loss, [entities, model.links, model.times, model.order])
         self._adagrad("entities", gradients[0], touched)

@@ -1,5 +1,6 @@
 """The loop that both stages run in: seeded, resumable, and shared among the processes of a launch."""
 
+import math
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -60,7 +61,7 @@ class Loop:
         return fast_matmul(self.accelerator.device.type)
 
     def _batches(self, examples: int, batch_size: int, numbers: range) -> Iterator[tuple[int, Longs]]:
-        per_epoch = -(-examples // batch_size)
+        per_epoch = math.ceil(examples / batch_size)
         for number in numbers:
             epoch, position = divmod(number, per_epoch)
             if position == 0 or number == numbers.start:

@@ -45,7 +45,7 @@ def lessons_from(examples: Sequence[Example], embedded: EmbeddedGraph) -> list[L
     lessons = []
     for example in examples:
         question, answers = example[:2]
-        grounding = Grounding.of(question.entities, question.date, embedded)
+        grounding = Grounding.of(question, embedded)
         rows = embedded.rows[[answer for answer in answers if not isinstance(answer, Period)]]
         steps = _steps([answer for answer in answers if isinstance(answer, Period)], embedded.timeline)
         unsaid = _steps(example.times if isinstance(example, Generated) else (), embedded.timeline)
@@ -86,9 +86,8 @@ class QuestionStage:
         self.encoded = encoder.encode(list(self.text_numbers))
 
         torch.manual_seed(loop.seed)
-        self.model = QuestionModel(encoder.size, config.hidden_size, graph.rank, config.time_estimation).to(
-            self.device
-        )
+        self.model = QuestionModel(encoder.size, config.hidden_size, graph.rank, config.time_estimation)
+        self.model.to(self.device)
         self.model.standardise(self.encoded)
         self.parameters = list(self.model.parameters())
         self.optimiser = torch.optim.AdamW(self.parameters, fused=True)
@@ -134,19 +133,18 @@ class QuestionStage:
         candidates = self.finder.find(mentioned, entities, steps)
         gold = candidates.mask(entities, steps)
         candidates.allowed[gold] = True  # the paper widens the subgraph until it holds the answer
-        distinct, picks = map(
-            self._tensor, np.unique([self.text_numbers[t] for t in texts], return_inverse=True)
-        )
+        text_numbers = [self.text_numbers[text] for text in texts]
+        distinct, picks = map(self._tensor, np.unique(text_numbers, return_inverse=True))
         batch = {name: self._tensor(array) for name, array in batch_of(groundings, candidates).items()}
         with self.loop.fast_matmul():
-            scores, times, t_q = self.model(
+            scores, likely, t_q = self.model(
                 self.graph.entities, self.graph.times, self.encoded[distinct], picks, **batch
             )
         scores, swapped_scores = scores.split([count, len(swaps)])
         loss = answer_loss(scores, self._cells(gold[:count]))
         # Left alone, a small graph's answers are learned by heart and t_q comes to mean nothing.
-        likely = candidates.mask((), unsaid)[:count, len(candidates.rows) :]
-        loss = loss + answer_loss((times[:count] + 1e-12).log(), self._cells(likely))
+        unsaid_steps = candidates.mask((), unsaid)[:count, len(candidates.rows) :]
+        loss = loss + answer_loss((likely[:count] + 1e-12).log(), self._cells(unsaid_steps))
         if swaps:
             earlier = self._tensor(np.array([earlier for _, earlier in swaps.values()]))
             order = order_loss(t_q[paired], t_q[count:], self.model.order, earlier)
