@@ -38,7 +38,7 @@ export function evidenceTables(facts) {
 const isTriple = ({ cells, table, relation }) => table === relation && "subject" in cells && "object" in cells;
 
 /** In front, where a wide row need not be scrolled for them. */
-const role = (fact) => [
+const leadingCells = (fact) => [
   mayEdit() && element("td.edit", {}, link("Edit", () => editRow(fact), { "aria-label": `Edit the row of ${fact.subject}` })),
   element("td", {}, element(`span.role.${fact.role}`, {}, fact.role)),
 ];
@@ -50,7 +50,7 @@ function tripleRow(fact) {
   const { subject, object, ...further } = fact.cells;
   const notes = Object.entries(further).filter(([, cell]) => cell).map(([name, cell]) => ` · ${name}: ${cell}`);
   return element("tr", {},
-    role(fact),
+    leadingCells(fact),
     element("td.statement", {}, element("b", {}, subject), ` ${fact.relation} `, element("b", {}, object), notes),
     element("td.dates", {}, interval(fact)),
     source(fact),
@@ -63,7 +63,7 @@ function wideTable(facts) {
   const hasDates = facts.some(isDated);
   const heads = [...(mayEdit() ? ["", ""] : [""]), ...columns, ...(hasDates ? ["When"] : []), ""];
   const row = (fact) => element("tr", {},
-    role(fact),
+    leadingCells(fact),
     columns.map((column) => element("td.cell", {}, element("span", {}, fact.cells[column]))),
     hasDates && element("td.dates", {}, interval(fact)),
     source(fact),
