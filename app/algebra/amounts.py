@@ -56,19 +56,15 @@ class Count(Amount):
         of = self.of
         if isinstance(of, Rows):
             clause = of.clause(run)
-            return (
-                f"how many times {clause.statement()}"
-                if clause.is_triple
-                else clause.of("the number of entries")
-            )
+            if clause.is_triple:
+                return f"how many times {clause.statement()}"
+            return clause.of("the number of entries")
         if not isinstance(of, ValuesOf):
             return f"how many there are of these: {of.words(run)}"
         if (clause := of.rows.clause(run)).end_of(of.field) is not None:
             return clause.asking(of.field, is_count=True)
-        is_coarse = of.unit and run.rows(of.rows).is_time(of.field)
-        return clause.of(
-            f"the number of different {plural(of.unit if of.unit and is_coarse else noun(of.field))}"
-        )
+        thing = of.unit if of.unit and run.rows(of.rows).is_time(of.field) else noun(of.field)
+        return clause.of(f"the number of different {plural(thing)}")
 
 
 @dataclass(frozen=True)
@@ -88,16 +84,16 @@ class Statistic(Amount):
 
     def summary(self, run: Run, unit: str | None) -> Single:
         selection, field = run.rows(self.rows), self.field
-        selection, numbers = numbers_of(
-            selection.so_far() if field == LENGTH else selection, field, self.counted
-        )
-        value: float | Length | None = self.of(numbers) if len(numbers) else None
+        if field == LENGTH:
+            selection = selection.so_far()
+        selection, numbers = numbers_of(selection, field, self.counted)
         if field != LENGTH:
+            value = self.of(numbers) if len(numbers) else None
             single = Single(value, [selection], lambda: why_blank(run, self.rows, field))
             return single.typed("number", None if field == ROW else selection.column(field).unit)
         run.spend(len(selection) * SORTED)
-        value = _as_length(selection, numbers, self.of(numbers), self.counted) if numbers.any() else None
-        return Single(value, [selection], lambda: why_blank(run, self.rows, field), unit).typed("duration")
+        length = _as_length(selection, numbers, self.of(numbers), self.counted) if numbers.any() else None
+        return Single(length, [selection], lambda: why_blank(run, self.rows, field), unit).typed("duration")
 
     def words(self, run: Run) -> str:
         return self.rows.clause(run).of(f"the {self.word} {noun(self.field)}")
@@ -167,4 +163,5 @@ class LongestRun(Amount):
 def _left_out(rows: Rows, run: Run) -> str | None:
     selection = run.rows(rows)
     later = len(selection) - len(selection.so_far())
-    return f"This leaves out {later} that {'has' if later == 1 else 'have'} yet to start." if later else None
+    facts = "1 fact that has" if later == 1 else f"{later} facts that have"
+    return f"This leaves out {facts} yet to start." if later else None

@@ -72,9 +72,8 @@ class Cells:
             self.selection, self.type = with_both_ends(selection), "duration"
             if not selection.source.has_spans:
                 return []
-            samples = self._samples(
-                alike_in_length(self.selection, Counted.WHOLE) if is_many else None, LENGTH_ITEM
-            )
+            alike = alike_in_length(self.selection, Counted.WHOLE) if is_many else None
+            samples = self._samples(alike, LENGTH_ITEM)
             return [length.iso(unit) for length in lengths_of(samples, Counted.WHOLE)]
         if field == ROW:
             self.type = "number"
@@ -191,11 +190,9 @@ class Cells:
 
     def _best_of(self, positions: Array) -> Array:
         most = MOST_ROWS["answer"]
-        return (
-            positions
-            if len(positions) < FEW
-            else positions[best_first(self.selection.take(positions), most)[:most]]
-        )
+        if len(positions) < FEW:
+            return positions
+        return positions[best_first(self.selection.take(positions), most)[:most]]
 
     @cached_property
     def _all_groups(self) -> dict[Any, list[int]]:

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from app.algebra.fields import END, START
-from app.algebra.phrasing import field_text, is_phrase, label_text, listed, noun
+from app.algebra.phrasing import PLURAL_BE, field_text, is_phrase, label_text, listed, noun, spaced
 from app.algebra.verbs import Verb
 from app.tables.table import Table
 
@@ -46,7 +46,7 @@ class Clause(NamedTuple):
             return self._replace(object=names) if end else self._replace(subject=names)
         if table.column_numbers.get(column) == table.subject and not (negated or self.subject or self.rank):
             return self._replace(subject=names)
-        return self.having(column, "other than " * negated + names)
+        return self.having(column, f"other than {names}" if negated else names)
 
     def having(self, field: str, value: str) -> "Clause":
         if self.rank:
@@ -69,7 +69,8 @@ class Clause(NamedTuple):
             return f"{self.subject or 'anyone'} {self.verb.said_of(self.object)}{self._rest(by_times=True)}"
         if self.rank and self.checks:
             return f"{_entry(self.rank, self._rest())} is one {', '.join(self.checks)}"
-        return f"there is an entry{self._rest()}" + f" ({_entry(self.rank or Rank(), '')})" * bool(self.rank)
+        text = f"there is an entry{self._rest()}"
+        return f"{text} ({_entry(self.rank, '')})" if self.rank else text
 
     def occasion(self) -> str:
         """Follows "the end of": "the time Ann held Chair", "the last entry for Ann"."""
@@ -78,7 +79,7 @@ class Clause(NamedTuple):
         return _entry(self.rank or Rank(), self._rest()) + self._checks()
 
     def of(self, thing: str) -> str:
-        """ "The fee for Ann", "the fee of the last entry", "the fee when Ann held Chair"."""
+        """Such as "the fee for Ann", "the fee of the last entry", "the fee when Ann held Chair"."""
         if self.verb:
             return f"{thing} when {self.statement()}"
         return f"{thing} of {self.occasion()}" if self.rank else thing + self._rest()
@@ -90,8 +91,10 @@ class Clause(NamedTuple):
         column = None if number is None else self.table.columns[number]
         if column is None or column.times is None or (field == START and self.table.end_column is None):
             return field_text(field)
-        is_bare = label_text(column.name).lower() in ("from", "to", "since", "until")
-        return field_text(field) if is_bare else field_text(column.name) + " date" * is_phrase(column.name)
+        if label_text(column.name).lower() in ("from", "to", "since", "until"):
+            return field_text(field)
+        header = field_text(column.name)
+        return f"{header} date" if is_phrase(column.name) else header
 
     def asking(self, field: str, is_count: bool = False, adverb: str = "") -> str:
         """The values of a field: "who held Chair", "what Ann signed", "the driver in 2010"."""
@@ -100,32 +103,36 @@ class Clause(NamedTuple):
             return self.of(self.field(field))
         named, rest = (self.subject, self.object)[end], adverb + self._rest()
         if end and not self.verb.text and self.rank and self.rank == Rank(self.rank.adjective):
-            last = self.verb._replace(
-                kind=f"{self.rank.adjective} {self.verb.kind}"
-            )  # "the last spouse of Ann"
-            return self._replace(verb=last, rank=None).asking(field, is_count, adverb)
+            ranked = self.verb._replace(kind=f"{self.rank.adjective} {self.verb.kind}")  # "the last spouse"
+            return self._replace(verb=ranked, rank=None).asking(field, is_count, adverb)
         if end:
-            asked = self.verb.asking(self.subject or "anyone", is_count)
-            return asked + rest + f", out of {named}" * bool(named)
+            asked = self.verb.asking(self.subject or "anyone", is_count) + rest
+            return f"{asked}, out of {named}" if named else asked
         said = self.verb.said_of(self.object)
         if is_count and said.startswith(("was ", "is ")):
-            said = ("were " if said[0] == "w" else "are ") + said.partition(" ")[2]
-        word = "how many" if is_count else "which" if named else "who"
-        return f"{word}{f' of {named}' * bool(named)} {said}{rest}"
+            be, _, what = said.partition(" ")
+            said = f"{PLURAL_BE[be]} {what}"
+        if named:
+            return f"{'how many' if is_count else 'which'} of {named} {said}{rest}"
+        who = "who or what" if self.verb.text.startswith(("was the ", "is the ")) else "who"
+        return f"{'how many' if is_count else who} {said}{rest}"
 
     def _checks(self) -> str:
-        return f", if {'that is' if self.verb else 'it is one'} {', '.join(self.checks)}" * bool(self.checks)
+        if not self.checks:
+            return ""
+        return f", if {'that is' if self.verb else 'it is one'} {', '.join(self.checks)}"
 
     def _rest(self, by_times: bool = False) -> str:
         parts = [_cells(list(self.cells)), ", ".join(self.limits)]
         if not self.verb:
-            parts[:0] = [f"in “{self.title}”" * bool(self.title), f"for {self.subject}" * bool(self.subject)]
+            parts[:0] = [self.title and f"in “{self.title}”", self.subject and f"for {self.subject}"]
         elif (rank := self.rank) and (rank.way or rank.measure or rank.is_several):
             parts.append(f"({_entry(rank, '').replace(' entry', '').replace(' entries', '')})")
         elif rank:
             is_time = by_times and (self.is_one_pair or not (self.subject and self.object))
             parts.insert(0, f"for the {rank.adjective} time" if is_time else rank.adjective)
-        return "".join(f" {part}" for part in parts if part) + self._checks() * bool(self.verb)
+        text = "".join(f" {part}" for part in parts if part)
+        return text + self._checks() if self.verb else text
 
 
 def _entry(rank: Rank, rest: str) -> str:
@@ -133,17 +140,15 @@ def _entry(rank: Rank, rest: str) -> str:
     if rank.measure:
         link = f"that {has}" if "with " in rest else "with"
         return f"the {entry}{rest} {link} the {rank.adjective} {rank.measure}"
-    return " ".join(filter(None, ("the", rank.adjective, entry, rank.way))) + rest
+    return spaced("the", rank.adjective, entry, rank.way) + rest
 
 
 def _cells(cells: list[tuple[str, str]]) -> str:
-    """ "Assigned to Ann with fee over 100 and no deposit". An empty value is a blank cell."""
+    """Such as "assigned to Ann with fee over 100 and no deposit". An empty value is a blank cell."""
     phrases, nouns = [], []
     for field, value in cells:
         if is_phrase(field) and value[:1].isalpha():
             phrases.append(f"{label_text(field)} {value}")
         else:
             nouns.append(f"{noun(field)} {value}" if value else f"no {noun(field)}")
-    return " ".join(
-        [", ".join(phrases)] * bool(phrases) + [f"with {listed(nouns, 'and', len(nouns))}"] * bool(nouns)
-    )
+    return spaced(", ".join(phrases), f"with {listed(nouns, 'and', len(nouns))}" if nouns else "")

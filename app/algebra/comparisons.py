@@ -42,7 +42,8 @@ class Exists(Question):
         return anchors
 
     def words(self, run: Run) -> str:
-        return f"whether {'it is untrue that ' * self.negated}{self.rows.clause(run).statement()}"
+        statement = self.rows.clause(run).statement()
+        return f"whether it is untrue that {statement}" if self.negated else f"whether {statement}"
 
 
 def _only_names(rows: Rows) -> bool:

@@ -132,9 +132,9 @@ class Threshold(Step):
     def clause(self, run: Run) -> Clause:
         amount = Length(abs(round(self.amount))).words() if self.field == LENGTH else number_text(self.amount)
         clause, amount = self.rows.clause(run), COMPARISONS[self.comparison] + amount
-        return (
-            clause.limited(f"lasting {amount}") if self.field == LENGTH else clause.having(self.field, amount)
-        )
+        if self.field == LENGTH:
+            return clause.limited(f"lasting {amount}")
+        return clause.having(self.field, amount)
 
 
 @dataclass(frozen=True)
@@ -176,4 +176,5 @@ class Flagged(Step):
         return selection.take(where((column.numbers.take(selection.rows) == 1) == self.value))
 
     def clause(self, run: Run) -> Clause:
-        return self.rows.clause(run).limited(f"{'not ' * (not self.value)}marked “{self.column.rstrip('?')}”")
+        marked = f"marked “{self.column.rstrip('?')}”"
+        return self.rows.clause(run).limited(marked if self.value else f"not {marked}")

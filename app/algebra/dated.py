@@ -31,6 +31,13 @@ def timed(clause: Clause, field: str, limit: str) -> Clause:
     return clause.having(field, limit)
 
 
+def _preposition(period: Period, text: str) -> str:
+    if " to " in text:
+        return "from"
+    seconds = period.last - period.first + 1
+    return "at" if seconds < DAY else "on" if seconds == DAY else "in"
+
+
 @dataclass(frozen=True)
 class Dated(Step):
     """The rows that may have held, or whose field may fall, at some time that `when` allows.
@@ -123,19 +130,10 @@ class Dated(Step):
         return united(*(np.array(windows) + np.array([0, 1])).T)
 
     def clause(self, run: Run) -> Clause:
-        texts, (first, last) = [period_text(period) for period in self.periods], self.periods[0]
+        texts = [period_text(period) for period in self.periods]
         if self.when == "throughout":
             return timed(self.rows.clause(run), self.field, f"from {texts[0]} to {texts[-1]}")
-        during = (
-            "from"
-            if " to " in texts[0]
-            else "at"
-            if last - first < DAY - 1
-            else "on"
-            if last - first < DAY
-            else "in"
-        )
-        link = during if self.when == "during" else self.when
+        link = _preposition(self.periods[0], texts[0]) if self.when == "during" else self.when
         return timed(self.rows.clause(run), self.field, f"{link} {listed(texts, 'or')}")
 
     def why_none_kept(self, run: Run) -> str | None:

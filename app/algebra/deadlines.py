@@ -37,4 +37,5 @@ class Beyond(Step):
         if self.field is None:
             return clause.having(self.bound, "not yet passed" if self.negated else "already passed")
         link = "later than" if run.rows(self.rows).is_time(self.field) else "over"
-        return clause.having(self.field, f"{'not ' * self.negated}{link} {clause.field(self.bound)}")
+        beyond = f"{link} {clause.field(self.bound)}"
+        return clause.having(self.field, f"not {beyond}" if self.negated else beyond)

@@ -72,9 +72,8 @@ class Spread(Statistic):
             first, last = Period(*times[:2, ends[0]].tolist()), Period(*times[2:, ends[1]].tolist())
             length = between(first, last if last.dated else max(run.now, first))
             selection = selection.take(np.unique(ends))
-        return Single(length, [selection], lambda: why_blank(run, self.rows, self.field), self.unit).typed(
-            "duration"
-        )
+        single = Single(length, [selection], lambda: why_blank(run, self.rows, self.field), self.unit)
+        return single.typed("duration")
 
     def words(self, run: Run) -> str:
         if not run.rows(self.rows).is_time(self.field):

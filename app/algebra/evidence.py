@@ -6,6 +6,7 @@ from math import isqrt
 import numpy as np
 
 from app.algebra.arrays import Array, paired, where
+from app.algebra.fields import TIME
 from app.algebra.selection import Evidence, Order, Role, Selection
 from app.tables.facts import Row
 from app.tables.time import FOREVER
@@ -32,7 +33,7 @@ def cite(selection: Selection, positions: Array, role: Role = "answer", then_onl
     return evidence
 
 
-def bounded(evidence: Evidence) -> Evidence:
+def abridged(evidence: Evidence) -> Evidence:
     """Each row once. Too long a list loses its middle, since the two ends date a tenure."""
     kept: dict[Row, Role] = {}
     for role, most in MOST_ROWS.items():
@@ -62,7 +63,7 @@ def by_time(field: str, backwards: bool = False, by_end: bool = False) -> Order:
             keys = paired(times[3], times[0]) if by_end else paired(times[0], times[3])
             positions = (-keys if backwards else keys).argsort(kind="stable")
             return positions[(times[0][positions] == -FOREVER).argsort(kind="stable")]
-        line = selection.bound(field, 3 * by_end)
+        line = selection.bound(field, 3 if by_end else 0)
         line = -line if backwards else line
         if selection.may_lack(field):
             line = np.where(selection.bound(field, 0) == -FOREVER, 2 * FOREVER, line)
@@ -74,4 +75,4 @@ def by_time(field: str, backwards: bool = False, by_end: bool = False) -> Order:
     return order
 
 
-_earliest_first = by_time("@time")
+_earliest_first = by_time(TIME)

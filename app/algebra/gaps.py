@@ -132,11 +132,8 @@ def _closest_pair(ours: _Side, theirs: _Side) -> tuple[list[Length], Array, Arra
     (our_start, our_end), (their_start, their_end) = likely(ours.times), likely(theirs.times)
     onwards, back, line = _shortest(our_end, their_start), _shortest(their_end, our_start), END_FIRST
     if min(onwards, back)[0] == FOREVER:
-        onwards, back, line = (
-            _shortest(our_start, their_start),
-            _shortest(their_start, our_start),
-            START_FIRST,
-        )
+        onwards, back = _shortest(our_start, their_start), _shortest(their_start, our_start)
+        line = START_FIRST
     if onwards[0] <= back[0]:
         _, i, j = onwards
         length = between(ours.period(i, line), theirs.period(j))

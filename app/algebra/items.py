@@ -31,11 +31,8 @@ def number_items(selection: Selection, column: Column) -> list[Any]:
 
 def date_column(selection: Selection, field: str) -> Column | None:
     table = selection.source
-    own = (
-        table.end_column
-        if selection.edge(field) == END and table.end_column is not None
-        else table.start_column
-    )
+    is_end = selection.edge(field) == END and table.end_column is not None
+    own = table.end_column if is_end else table.start_column
     number = own if field in OWN_TIME else selection.column_number(field)
     return None if number is None else table.columns[number]
 

@@ -15,7 +15,7 @@ from app.algebra.clause import Clause
 from app.algebra.conditions import holding
 from app.algebra.evidence import MOST_ROWS, as_given, cite
 from app.algebra.fields import COMPARE, Comparison
-from app.algebra.phrasing import COMPARISONS
+from app.algebra.phrasing import COMPARISONS, PLURAL_BE
 from app.algebra.program import Rows, Run, Step, Values
 from app.algebra.selection import Evidence, Parts, Selection
 from app.algebra.spans import Times, spanning, unbroken
@@ -64,12 +64,14 @@ class Among(Step):
         return selection
 
     def clause(self, run: Run) -> Clause:
-        clause, values = self.rows.clause(run), self.values.words(run) + " at the time" * self.concurrent
-        values = re.sub(r"^who (was|is)\b", lambda be: "who were" if be[1] == "was" else "who are", values)
-        values = re.sub(r"^who\b", "those who", values)
+        clause, values = self.rows.clause(run), self.values.words(run)
+        if self.concurrent:
+            values += " at the time"
+        values = re.sub(r"^who(?: or what)? (was|is)\b", lambda be: f"who {PLURAL_BE[be[1]]}", values)
+        values = re.sub(r"^(who|\w+ whom)\b", r"those \1", values)
         if clause.end_of(self.column) is not None:
             return clause.limited(f"{'leaving out' if self.negated else 'among'} {values}")
-        return clause.having(self.column, f"{'not ' * self.negated}matching {values}")
+        return clause.having(self.column, f"{'not matching' if self.negated else 'matching'} {values}")
 
     def why_none_kept(self, run: Run) -> str | None:
         given = run.values(self.values)

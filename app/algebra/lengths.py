@@ -11,7 +11,7 @@ from app.algebra.alike import Alike
 from app.algebra.arrays import Array, Floats, where
 from app.algebra.fields import TIME
 from app.algebra.selection import Selection, Stretch
-from app.algebra.spans import Times, months_apart
+from app.algebra.spans import Times, lacks_a_bound, months_apart
 from app.algebra.work import LENGTH_ITEM, SORTED
 from app.tables.months import months_later
 from app.tables.time import DAY, FOREVER, HOUR, MINUTE, calendar_day
@@ -53,7 +53,7 @@ class Length(NamedTuple):
             # Seven and a half hours are not seven, and five hours are not no days.
             odd = _clock(rest) if unit != "week" and self.vagueness < DAY else ""
             if whole or not rest or self.is_approximate:
-                return _FIXED[unit][0].format(whole) + "T" * (unit == "day" and bool(odd)) + odd
+                return _FIXED[unit][0].format(whole) + (f"T{odd}" if odd and unit == "day" else odd)
             unit = None
         if self.vagueness > 31 * DAY and unit != "month":
             return f"P{(self.seconds + _YEAR // 2) // _YEAR}Y"
@@ -62,19 +62,16 @@ class Length(NamedTuple):
             return f"P{months}M" if unit == "month" else f"P{months // 12}Y"
         days, rest = divmod(rest, DAY)
         clock = _clock(rest)
-        text = _amounts((*divmod(months, 12), days), "YMD") + "T" * bool(clock) + clock
+        text = _amounts((*divmod(months, 12), days), "YMD") + (f"T{clock}" if clock else "")
         return f"P{text or ('0M' if self.is_approximate else '0D')}"
 
     def words(self) -> str:
         """Such as "3 years 2 months"."""
         days, _, clock = self.iso().partition("T")
         parts = [(n, _DATE_WORDS[letter]) for n, letter in re.findall(r"(\d+)(\D)", days)]
-        parts += [(n, _CLOCK_WORDS[letter]) for n, letter in re.findall(r"(\d+)(\D)", clock)]
-        if len(parts) > 1 and parts[0][1] in ("year", "month") and parts[-1][1] in _CLOCK_WORDS.values():
-            parts = [
-                part for part in parts if part[1] not in _CLOCK_WORDS.values()
-            ]  # a mean year's odd hours
-        return " ".join(f"{n} {word}{'s' * (n != '1')}" for n, word in parts)
+        if "Y" not in days and "M" not in days:  # a mean year's odd hours are not said
+            parts += [(n, _CLOCK_WORDS[letter]) for n, letter in re.findall(r"(\d+)(\D)", clock)]
+        return " ".join(f"{n} {word}" if n == "1" else f"{n} {word}s" for n, word in parts)
 
     def months_and_rest(self) -> tuple[int, int]:
         if self.is_approximate:
@@ -164,7 +161,7 @@ def with_both_ends(selection: Selection) -> Selection:
     """Sets aside the rows whose length is unknown."""
     if not selection.may_lack(TIME):
         return selection
-    lacking = (selection.times[1::2] - selection.times[::2]).max(axis=0) > FOREVER // 2
+    lacking = lacks_a_bound(selection.times)
     return selection.take(where(~lacking), undated=(*selection.context.undated, (selection, where(lacking))))
 
 
@@ -227,6 +224,6 @@ def lengths_of(selection: Selection, counted: Counted, together: bool = False) -
         each = [(united(start[row], end[row]), int(vagueness[row].max())) for row in rows]
     else:
         spans = zip(start.tolist(), end.tolist(), vagueness.tolist(), strict=True)
-        each = [([(a, b)] * (a < b), vague) for a, b, vague in spans]
+        each = [([(a, b)] if a < b else [], vague) for a, b, vague in spans]
     cut = ((held if stretches is None else shared(held, stretches), vague) for held, vague in each)
     return [Length(sum(b - a for a, b in held), vague, tuple(held)) for held, vague in cut]

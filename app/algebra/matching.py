@@ -8,9 +8,9 @@ from app.algebra.arrays import NOTHING, Array, ranges, where
 from app.algebra.fields import END, OWN_TIME, START, TIME
 from app.algebra.habits import seats_by_start
 from app.algebra.selection import Selection
-from app.algebra.spans import Times, known_part, unknown
+from app.algebra.spans import Times, known_part, lacks_a_bound, unknown
 from app.tables.table import BLANK
-from app.tables.time import FOREVER, Period
+from app.tables.time import Period
 
 CROWD = 20
 Match = Callable[[Times, Array], tuple[Array, Array]]
@@ -34,7 +34,7 @@ def matching(
     times, owners = selection.pieces() if in_pieces else (selection.dates(field), np.arange(len(selection)))
     doubtful = None
     if selection.may_lack(field):
-        doubtful = (times[1::2] - times[::2] > FOREVER // 2).any(axis=0)
+        doubtful = lacks_a_bound(times)
         no_start, no_end = unknown(times[::2], times[1::2])
         usable = where(~(no_start if needs == START else no_end if needs == END else no_start & no_end))
         doubted = owners[doubtful]

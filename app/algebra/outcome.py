@@ -9,11 +9,12 @@ import numpy as np
 
 from app.algebra.arrays import Array
 from app.algebra.cells import Cells
-from app.algebra.evidence import MOST_ROWS, best_first, bounded, cite
+from app.algebra.evidence import MOST_ROWS, abridged, best_first, cite
 from app.algebra.fields import AnswerType
 from app.algebra.habits import has_coarse_dates
 from app.algebra.items import spelt
 from app.algebra.lengths import Length
+from app.algebra.phrasing import spaced
 from app.algebra.program import Run
 from app.algebra.selection import Evidence, Selection
 from app.algebra.spans import YEAR
@@ -21,6 +22,8 @@ from app.tables.facts import Row
 from app.tables.time import DAY, Interval
 
 Note = Callable[[], str | None]
+_UNCERTAIN = "This is uncertain: a fact is dated only to the year or month around the time asked."
+_APPROXIMATE = "This is approximate: a fact is dated only to the year or month."
 
 
 class Answer(NamedTuple):
@@ -66,7 +69,7 @@ class Outcome:
     def answers(self, limit: int) -> list[Answer]:
         items = dict.fromkeys(islice(self.ordered(), limit))
         return [
-            Answer(spelt(item, self.run.facts), item if self.type == "entity" else None, bounded(evidence))
+            Answer(spelt(item, self.run.facts), item if self.type == "entity" else None, abridged(evidence))
             for item, evidence in zip(items, self.evidence(items), strict=True)
         ]
 
@@ -100,22 +103,14 @@ class Outcome:
         """Why there is no answer, or what to bear in mind about it."""
         notes = [self.caveat() if self.caveat else None, *{s.context.assumption for s in self.selections}]
         if self._aside:
-            keys = np.sort(
-                np.concatenate([rows.astype(np.int64) + (table << 32) for table, rows in self._aside])
-            )
-            undated = 1 + np.count_nonzero(np.diff(keys))
-            lack = (
-                "1 fact that could matter lacks"
-                if undated == 1
-                else f"{undated} facts that could matter lack"
-            )
-            notes.append(f"{lack} the date needed.")
+            keys = np.concatenate([rows.astype(np.int64) + (table << 32) for table, rows in self._aside])
+            undated = 1 + np.count_nonzero(np.diff(np.sort(keys)))
+            facts, lack = ("fact", "lacks") if undated == 1 else ("facts", "lack")
+            notes.append(f"{undated} {facts} that could matter {lack} the date needed.")
         if not self.found and not any(notes):
             notes.append(self.cause())
         elif any(map(_is_uncertain, self.selections)):
-            notes.append(
-                "This is uncertain: a fact is dated only to the year or month around the time asked."
-            )
+            notes.append(_UNCERTAIN)
         return " ".join(filter(None, notes)) or None
 
 
@@ -213,6 +208,6 @@ class Single(Outcome):
 
     @property
     def message(self) -> str | None:
-        rough = isinstance(self.value, Length) and self.value.is_approximate
-        notes = ["This is approximate: a fact is dated only to the year or month." * rough, super().message]
-        return " ".join(filter(None, notes)) or None
+        if isinstance(self.value, Length) and self.value.is_approximate:
+            return spaced(_APPROXIMATE, super().message or "")
+        return super().message

@@ -26,6 +26,7 @@ _FIELDS = {
     ROW: "the place in the list",
 }
 PREPOSITIONS = frozenset({"as", "at", "by", "for", "from", "in", "of", "on", "to", "with"})
+PLURAL_BE = {"was": "were", "is": "are"}
 _SEPARATOR = re.compile(r"_|(?<=[a-z])(?=[A-Z][a-z])")
 _PASTS = (
     "hold held, win won, lead led, run ran, write wrote, drive drove, build built, buy bought, sell sold, "
@@ -33,10 +34,11 @@ _PASTS = (
     "sing sang, have had"
 )
 _SURE_PASTS = frozenset({"has", "was", "is", *(pair.split()[1] for pair in _PASTS.split(", "))})
-IRREGULAR_PAST = dict(
-    pair.split()
-    for pair in f"{_PASTS}, bring brought, fight fought, break broke, pay paid, send sent".split(", ")
+_MORE_PASTS = (
+    "be was, break broke, bring brought, cut cut, draw drew, fight fought, go went, lend lent, pay paid, "
+    "put put, seek sought, send sent, set set"
 )
+IRREGULAR_PAST = dict(pair.split() for pair in f"{_PASTS}, {_MORE_PASTS}".split(", "))
 _EXPORTED = re.compile(r"(?i)\b(?:export(?:ed)?|\d{8}|\d{4}-\d\d-\d\d)\b|(?<! )-|_")
 
 
@@ -53,16 +55,16 @@ def as_verb(label: str) -> str | None:
     text = label_text(label)
     words = text.lower().split() or [text]
     first, last = words[0], words[-1]
-    if _is_past(first):
+    if is_past(first):
         return f"was {text}" if last == "by" else text
-    if len(words) == 2 and _is_past(last):
+    if len(words) == 2 and is_past(last):
         return f"{last} the {first}"
     if first.endswith("s") and not first.endswith(("ss", "us")):
         return text if last in PREPOSITIONS or len(words) == 1 else None
     return f"was {text}" if last in PREPOSITIONS or "of" in words else None
 
 
-def _is_past(word: str) -> bool:
+def is_past(word: str) -> bool:
     return word.endswith("ed") or word in _SURE_PASTS
 
 
@@ -77,7 +79,7 @@ def is_phrase(header: str) -> bool:
     return (
         last in PREPOSITIONS
         or last == "born"
-        or (not rest and _is_past(last) and not last.endswith(("eed", "bed")))
+        or (not rest and is_past(last) and not last.endswith(("eed", "bed")))
     )
 
 
@@ -86,7 +88,8 @@ def plural(text: str) -> str:
         return f"values of {text}"
     if text.endswith("s") and not text.endswith(("ss", "us")):
         return text
-    return re.sub(r"(?<=[^aeiou])y$", "ie", text) + "e" * text.endswith(("s", "x", "ch", "sh")) + "s"
+    ending = "es" if text.endswith(("s", "x", "ch", "sh")) else "s"
+    return re.sub(r"(?<=[^aeiou])y$", "ie", text) + ending
 
 
 def short_title(name: str) -> str:
@@ -144,18 +147,24 @@ def ordinal(number: int) -> str:
 
 
 def rank_text(word: str, nth: int, limit: int) -> str:
-    """Such as "2nd largest" or "3 longest"."""
+    """Such as "second largest" or "3 longest"."""
     if limit > 1:
-        return (
-            f"{word} {limit}" if word in ("first", "last") else f"{limit} {word}"
-        ) + f" from the {ordinal(nth)}" * (nth > 1)
-    return word if nth == 1 else ordinal(nth) if word == "first" else f"{ordinal(nth)} {word}"
+        several = f"{word} {limit}" if word in ("first", "last") else f"{limit} {word}"
+        return f"{several} from the {ordinal(nth)}" if nth > 1 else several
+    if nth == 1:
+        return word
+    return ordinal(nth) if word == "first" else f"{ordinal(nth)} {word}"
 
 
 def listed(texts: Sequence[str], joiner: str, most: int = 4) -> str:
     if len(texts) > most:
         texts = [*texts[: most - 1], f"{len(texts) - most + 1} more"]
     return f" {joiner} ".join(filter(None, [", ".join(texts[:-1]), *texts[-1:]]))
+
+
+def spaced(*parts: str) -> str:
+    """Those that are not empty."""
+    return " ".join(filter(None, parts))
 
 
 def capitalised(text: str) -> str:

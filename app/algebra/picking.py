@@ -42,11 +42,8 @@ class Pick(Step):
             return self._in_time(selection.so_far() if self.descending else selection)
         selection, numbers = numbers_of(selection.so_far() if self.field == LENGTH else selection, self.field)
         keys = -numbers if self.descending else numbers
-        kept = (
-            NOTHING
-            if self.field == LENGTH and not numbers.any()
-            else ranked(keys, keys, self.nth, self.limit)
-        )
+        has_no_length = self.field == LENGTH and not numbers.any()
+        kept = NOTHING if has_no_length else ranked(keys, keys, self.nth, self.limit)
         return selection.take(kept, order=as_given, is_ranked=True)
 
     def _in_time(self, selection: Selection) -> Selection:
@@ -140,11 +137,9 @@ class Senior(Step):
 
     def clause(self, run: Run) -> Clause:
         clause, chief = self.rows.clause(run), run.rows(self)
-        return (
-            clause.naming(self.column, run.facts.labels[chief.cells(self.column)[0]])
-            if len(chief)
-            else clause
-        )
+        if not len(chief):
+            return clause
+        return clause.naming(self.column, run.facts.labels[chief.cells(self.column)[0]])
 
 
 def _seconds(selection: Selection, times: Array) -> Array:

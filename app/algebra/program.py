@@ -185,6 +185,6 @@ def sentence(program: Question | Rows, run: Run) -> str:
 
     def once(table: re.Match[str]) -> str:
         said.append(table[0])
-        return table[0] * (said[-1] != said[-2])
+        return "" if said[-1] == said[-2] else table[0]
 
     return capitalised(re.sub(r" in “[^”]+”", once, text).replace(" now now", " now"))

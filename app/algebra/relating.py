@@ -100,11 +100,8 @@ class Relative(Step):
             return selection, occasions, None
         closed = selection.take(np.arange(len(selection)))
         closed.own_times = turns.closed(selection.times, ours)
-        return (
-            closed,
-            occasions._replace(times=turns.closed(occasions.times, theirs[occasions.positions])),
-            selection,
-        )
+        times = turns.closed(occasions.times, theirs[occasions.positions])
+        return closed, occasions._replace(times=times), selection
 
     def _counted_from(self, occasions: Occasions) -> Occasions:
         """The one occasion that settles what is before or after: an event's first, or any tenure."""

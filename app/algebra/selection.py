@@ -161,20 +161,16 @@ class Selection:
         """The start or end of the rows' own time, if that was read from `field`; else `field`."""
         if (number := self.source.column_numbers.get(field)) is None or self.source.end_column is None:
             return field
-        return (
-            END
-            if number == self.source.end_column
-            else START
-            if number == self.source.start_column
-            else field
-        )
+        if number == self.source.end_column:
+            return END
+        return START if number == self.source.start_column else field
 
     def dates(self, field: str) -> Times:
         field = self.edge(field)
+        if field == TIME:
+            return self.times
         if field in OWN_TIME:
-            return (
-                self.times if field == TIME else self.times.take(STARTS if field == START else ENDS, axis=0)
-            )
+            return self.times.take(STARTS if field == START else ENDS, axis=0)
         return self.dated(field).times.take(self.rows, axis=0).T  # type: ignore[union-attr]
 
     def may_lack(self, field: str) -> bool:

@@ -21,6 +21,11 @@ def unknown(first: Array, last: Array) -> Mask:
     return last - first == 2 * FOREVER
 
 
+def lacks_a_bound(times: Times) -> Mask:
+    """Whether the start or the end is unknown, or is known on one side only."""
+    return (times[1::2] - times[::2] > FOREVER // 2).any(axis=0)
+
+
 def bounded(times: Times) -> Times:
     """A copy in which a date with one bound ("before 1200") stands at that bound."""
     times = times.copy()

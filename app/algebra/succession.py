@@ -81,10 +81,8 @@ def nearest(
     windows = list(_windows(times, occasions, rule, seats, own_places))
     spend(sum(OCCASION + (0 if isinstance(near, slice) else len(near)) for _, near in windows))
     for number, near in windows:
-        theirs, place = (
-            None if places is None else places[near],
-            None if own_places is None else own_places.item(number),
-        )
+        theirs = None if places is None else places[near]
+        place = None if own_places is None else own_places.item(number)
         rows = times[:, near]
         later, low, high = following(rows, occasions[:, number].tolist(), rule, theirs, place)
         found = where(later)

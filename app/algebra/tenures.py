@@ -11,7 +11,7 @@ from app.algebra.lengths import with_both_ends
 from app.algebra.matching import rivals
 from app.algebra.program import Run, Step
 from app.algebra.selection import Parts, Selection
-from app.algebra.spans import SLACK, Times, no_earlier, spanning, unbroken
+from app.algebra.spans import SLACK, Times, lacks_a_bound, no_earlier, spanning, unbroken
 from app.algebra.work import SORTED
 from app.tables.table import Type
 from app.tables.time import DAY, FOREVER
@@ -46,7 +46,7 @@ class Tenures(Step):
         times, owners = terms.pieces()
         holders = holders[owners]
         if terms.may_lack(TIME):  # a term with an unknown end stands alone
-            holders = np.where((times[1::2] - times[::2] > FOREVER // 2).any(axis=0), ~owners, holders)
+            holders = np.where(lacks_a_bound(times), ~owners, holders)
         pieces, order, bounds = unbroken(times, holders)
         owners, holders = owners[order], holders[order[bounds[:-1]]]
         opens = np.ones(len(holders) + 1, dtype=bool)

@@ -48,7 +48,9 @@ class TimeVacant(Amount):
         if len(vacancies):
             widths = vacancies.times[1::2] - vacancies.times[::2] + 1
             start, end = likely(vacancies.times)
-            empty = united(start + widths[0] * (widths[0] >= DAY) * vacancies.source.end_included, end)
+            if vacancies.source.end_included:  # the row before still held on its last day
+                start = start + widths[0] * (widths[0] >= DAY)
+            empty = united(start, end)
             if (window := asked(run.rows(self.rows))) is not None:
                 empty = shared(empty, window)
             length = Length(sum(end - start for start, end in empty), int(widths.max()), tuple(empty))

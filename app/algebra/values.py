@@ -84,7 +84,7 @@ class ValuesOf(Values):
             return clause.asking(self.field) + (f", to the {unit}" if is_coarse else "")
         if self.field == LENGTH:
             return f"how {f'many {unit}s' if unit else 'long'} {clause.statement()}"
-        link = {TIME: "in " * bool(unit), START: "from ", END: "until "}[self.field]
+        link = {TIME: "in " if unit else "", START: "from ", END: "until "}[self.field]
         return f"{link}{f'which {unit}' if unit else 'when'} {clause.statement()}"
 
 
@@ -147,10 +147,8 @@ class TopGroup(Values):
         totals = cells.totals(weights)
         keys = np.fromiter(totals.values(), float).round(9) * (-1 if self.descending else 1)
         items = list(totals) if self.measure != LENGTH or keys.any() else []
-        chosen = (
-            [items[place] for place in ranked(keys, keys, self.nth, self.limit).tolist()] if items else []
-        )
-        listing = Listing([cells], chosen, lambda: self._cause(run, bool(items)))
+        places = ranked(keys, keys, self.nth, self.limit).tolist() if items else []
+        listing = Listing([cells], [items[place] for place in places], lambda: self._cause(run, bool(items)))
         listing.is_tally = True
         return listing
 
@@ -163,10 +161,9 @@ class TopGroup(Values):
         clause, measure = self.rows.clause(run), self.measure
         if clause.end_of(self.field) is not None and measure in (None, LENGTH):
             words = ("least often", "most often") if measure is None else ("shortest", "longest")
-            rank = rank_text(words[self.descending], self.nth, 1) + " in all" * bool(measure)
-            return clause.asking(self.field, adverb=f" the {rank}") + f" (the top {self.limit})" * (
-                self.limit > 1
-            )
+            rank = rank_text(words[self.descending], self.nth, 1)
+            text = clause.asking(self.field, adverb=f" the {rank} in all" if measure else f" the {rank}")
+            return f"{text} (the top {self.limit})" if self.limit > 1 else text
         words = ("fewest", "most") if measure is None else ("lowest", "highest")
         what = "entries" if measure is None else f"total {noun(measure)}"
         thing = self.unit if run.rows(self.rows).is_time(self.field) else noun(self.field)

@@ -145,6 +145,9 @@ class Naive:
     def upcoming(self, rows, field):
         return [row for row in rows if min(self._days(row, field), default=0) > self.today]
 
+    def with_plans(self, rows):
+        return [{**row, "counts_as_plan": True} for row in rows]
+
     def tenures(self, rows, columns):
         terms = sorted(rows, key=lambda r: ([r[c] for c in columns], r["start"], r["end"]))
         pieces, tenures = [], []
@@ -364,7 +367,7 @@ class Naive:
         return start, max(start, self.today) + 1 if end == GOES_ON else end
 
     def _begun(self, rows):
-        return [row for row in rows if row["start"] <= self.today]
+        return [row for row in rows if row["start"] <= self.today or "counts_as_plan" in row]
 
     @staticmethod
     def _others(rows, anchor):

@@ -53,6 +53,7 @@ from app.algebra import (
     Vacancies,
     ValuesOf,
     Where,
+    WithPlans,
     sentence,
     to_json,
 )
@@ -193,6 +194,9 @@ def programs(random):
         Exceeds(Count(names(rows)), Count(names(rows))),
         Exists(names(rows), toss()),
         LongestRun(names(plain)),
+        Count(WithPlans(rows)),
+        Count(ValuesOf(WithPlans(plain), "who")),
+        TopGroup(WithPlans(plain), "who"),
     ]
     return selections, answers
 

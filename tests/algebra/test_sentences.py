@@ -16,8 +16,10 @@ from app.algebra import (
     Neighbour,
     Pick,
     Threshold,
+    TimeVacant,
     TopGroup,
     ValuesOf,
+    WithPlans,
 )
 
 HIRES = """
@@ -60,6 +62,8 @@ news = Model.of_triples(
             "Whether there is an entry signed out by Cy Cox with no fee",
         ),
         (Count(Threshold(ALL, LENGTH, ">", 3 * 86_400)), "The number of entries lasting over 3 days"),
+        (Count(WithPlans(TERN)), "The number of entries with boat Tern past and to come"),
+        (TimeVacant(TERN), "The length of the gaps between the entries with boat Tern"),
         (TopGroup(ALL, "Boat", "Fee"), "The boat with the highest total fee"),
         (Count(ValuesOf(dated(ALL, "during", "100"), "Boat")), "The number of different boats in AD 100"),
         (ValuesOf(dated(ALL, "before", "0"), "Name"), "The name before 1 BC"),
@@ -105,7 +109,50 @@ def test_a_relation_is_said_as_its_label_allows():
 
 def test_labels_in_the_imperative_are_put_in_the_past():
     assert [news.say(Exists(news.terms("Peru", table.name, "Chile"))) for table in news.facts.tables] == [
-        "Whether Peru made an offer involving Chile",
+        "Whether Peru made an offer to Chile",
         "Whether Peru snubbed or defied Chile",
         "Whether Peru warned Chile",
     ]
+
+
+def both_questions(label, events=()):
+    model = Model.of_triples("\n".join(f"Ann, {each}, Bay, 2001, 2005" for each in {label, *events}), events)
+    subjects, objects = model.terms(None, label, "Bay"), model.terms("Ann", label, None)
+    return model.say(ValuesOf(subjects, "subject")), model.say(ValuesOf(objects, "object"))
+
+
+@pytest.mark.parametrize(
+    ("label", "for_subject", "for_object"),
+    [
+        ("send requests to", "Who sent requests to Bay", "What Ann sent requests to"),
+        ("lead author of", "Who was lead author of Bay", "What Ann was lead author of"),
+        ("database for", "Who or what was the database for Bay", "What Ann was the database for"),
+        ("responsible for", "Who was responsible for Bay", "What Ann was responsible for"),
+        ("imprisoned by", "Who was imprisoned by Bay", "Who imprisoned Ann"),
+        ("flown by", "Who was flown by Bay", "By whom Ann was flown"),
+        ("included in index", "Who was included in index Bay", "Which index Ann was included in"),
+        ("housed at", "Who was housed at Bay", "What Ann was housed at"),
+        ("worked at", "Who worked at Bay", "What Ann worked at"),
+        ("member of rowing club", "Who was member of rowing club Bay", "Which rowing club Ann was member of"),
+    ],
+)
+def test_a_label_may_be_a_base_form_a_participle_or_a_noun(label, for_subject, for_object):
+    assert both_questions(label) == (for_subject, for_object)
+
+
+@pytest.mark.parametrize(
+    ("label", "for_subject", "for_object"),
+    [
+        ("Make a visit", "Who made a visit to Bay", "To whom Ann made a visit"),
+        ("Sign a treaty", "Who signed a treaty with Bay", "With whom Ann signed a treaty"),
+        ("Be warned by", "Who was warned by Bay", "Who warned Ann"),
+        ("Submit a bid to", "Who submitted a bid to Bay", "What Ann submitted a bid to"),
+        (
+            "WITHDRAW_TROOPS",
+            "Who withdrew troops involving Bay",
+            "Who was the other party when Ann withdrew troops",
+        ),
+    ],
+)
+def test_an_imperative_takes_its_object_by_its_verbs_preposition(label, for_subject, for_object):
+    assert both_questions(label, {label, "Snub or defy"}) == (for_subject, for_object)

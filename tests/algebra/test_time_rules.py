@@ -23,10 +23,12 @@ from app.algebra import (
     Senior,
     Spread,
     Tenures,
+    TimeVacant,
     TopGroup,
     Upcoming,
     Vacancies,
     ValuesOf,
+    WithPlans,
 )
 from app.tables.describing import describe_fact
 from app.tables.time import Interval
@@ -217,6 +219,24 @@ def test_the_future_is_not_last_or_counted_and_an_ongoing_fact_does_not_reach_it
     assert outcome.total == 0 and "future" in outcome.message
 
 
+def test_a_count_says_how_many_facts_it_left_out_unless_plans_count():
+    clerks = held(None, "Clerk")
+    for program, as_of, count, message in (
+        (Count(clerks), "2024-06-01", "1", "This leaves out 1 fact that has yet to start."),
+        (
+            Count(ValuesOf(clerks, "object")),
+            "2024-06-01",
+            "1",
+            "This leaves out 1 fact that has yet to start.",
+        ),
+        (Count(clerks), "2010-01-01", "0", "This leaves out 2 facts that have yet to start."),
+        (Count(clerks), "2040-01-01", "2", None),
+        (Count(WithPlans(clerks)), "2024-06-01", "2", None),
+    ):
+        outcome = m.outcome(program, as_of=as_of)
+        assert (outcome.values(1), outcome.message) == ([count], message)
+
+
 def test_an_ongoing_fact_has_no_end_and_no_successor_and_the_first_has_no_predecessor():
     assert m.cells(held("Di"), TIME) == ["2021-11-01/.."]
     for program in (ValuesOf(held("Di"), END), ValuesOf(Neighbour(CHAIRS, "after", held("Di")), "subject")):
@@ -267,6 +287,28 @@ def test_vacancies_are_chosen_by_a_date_and_shown_by_the_rows_either_side():
     [answer] = m.outcome(Vacancies(dated(CHAIRS, "during", "2014"))).answers(9)
     assert cited(answer) == [("answer", "Bob", "2009-06-15"), ("answer", "Cy", "2015-02-02")]
     assert m.outcome(Vacancies(SCRIBES)).message == "There was no vacancy."
+
+
+def test_the_time_vacant_is_cut_to_the_time_asked_about():
+    assert m.ask(TimeVacant(CHAIRS, "day")) == ["P530D"]
+    assert m.ask(TimeVacant(dated(CHAIRS, "during", "2014"))) == ["P1Y"]
+    assert m.ask(TimeVacant(dated(CHAIRS, "since", "2015"), "day")) == ["P32D"]
+    outcome = m.outcome(TimeVacant(dated(CHAIRS, "during", "2010")))
+    assert (outcome.total, outcome.message) == (0, "There was no vacancy.")
+
+
+def test_an_included_end_day_is_not_vacant():
+    shop = Model.of_grids(
+        leases="""
+        Tenant, From, To
+        Fern Florist, 2012-01-01, 2016-12-31
+        Moss Books, 2017-01-01, 2017-12-31
+        Reed Shoes, 2018-03-01, 2021-02-28
+        """
+    )
+    assert shop.facts.tables[0].end_included
+    assert shop.ask(TimeVacant(AllRows("leases"))) == ["P2M"]
+    assert shop.ask(TimeVacant(dated(AllRows("leases"), "during", "2018-01"), "day")) == ["P31D"]
 
 
 def test_a_concurrent_filter_must_hold_at_the_time_asked():
@@ -340,6 +382,8 @@ def test_evidence_is_bounded():
             ),
             "Who held Scribe just after Fay (2004 to 2008)",
         ),
+        (TimeVacant(dated(CHAIRS, "during", "2014"), "day"), "How long no one held Chair in 2014, in days"),
+        (Count(WithPlans(held(None, "Clerk"))), "How many times anyone held Clerk past and to come"),
         (Exists(Current(held("Di"))), "Whether Di holds Chair now"),
         (ValuesOf(m.terms("Ann", "spouse", None), "object"), "The spouse of Ann"),
         (Count(ValuesOf(m.terms(None, "member of", "Blues"), "subject")), "How many were member of Blues"),
