@@ -76,9 +76,8 @@ def example_questions(facts: Facts, answer: Callable[[Sequence[Query]], list[dic
     unique = dict.fromkeys(question for turn in turns for question in turn if question)
     questions = sorted(unique, key=lambda question: question.startswith(COUNTING))[: 4 * _MOST_EXAMPLES]
     replies = answer([Query(question, date.today(), limit=1) for question in questions])
-    return [q for q, reply in zip(questions, replies, strict=True) if 0 < reply["total"] <= 10][
-        :_MOST_EXAMPLES
-    ]
+    answered = [q for q, reply in zip(questions, replies, strict=True) if 0 < reply["total"] <= 10]
+    return answered[:_MOST_EXAMPLES]
 
 
 def _year(iso: str) -> str:

@@ -16,6 +16,7 @@ Reply = dict[str, Any]
 _MOST_OPTIONS, _MOST_SUGGESTIONS = 20, 3
 _LEAST_SUGGESTED = 0.01  # of the likeliest answer's probability
 MOST_EVIDENCE = 2000  # facts in one reply
+_CUT = f"A reply holds {MOST_EVIDENCE:,} facts of evidence, so the later answers have none."
 
 
 def is_sure(verdict: Verdict, query: Query) -> bool:
@@ -49,8 +50,7 @@ def from_facts(
     }
     if outcome.unit:
         reply["unit"] = outcome.unit
-    cut = f"A reply holds {MOST_EVIDENCE:,} facts of evidence, so the later answers have none." * is_cut
-    if message := " ".join(filter(None, [notes, outcome.message, cut])):
+    if message := " ".join(filter(None, [notes, outcome.message, _CUT if is_cut else ""])):
         reply["message"] = message
     return reply
 
@@ -87,9 +87,8 @@ def _corrections(verdict: Verdict) -> str:
 def _ambiguous(verdict: Verdict, ambiguity: Ambiguity) -> Reply:
     scene, entities = verdict.scene, ambiguity.entities[:_MOST_OPTIONS]
     text = scene.question.quote(scene.mentions[ambiguity.use.mention].span)
-    message = (
-        f'"{text}" could mean {_names(scene.facts, entities[:5])}{", among others" * (len(entities) > 5)}.'
-    )
+    more = ", among others" if len(entities) > 5 else ""
+    message = f'"{text}" could mean {_names(scene.facts, entities[:5])}{more}.'
     options = [{"text": text} | described(scene.facts, entity) for entity in entities]
     return without_answers("ambiguous", message) | {"options": options}
 

@@ -66,7 +66,8 @@ class Lexicon:
             return self.vector(root)
         for cut in range(min(len(word), 16) - 1, _SHORTEST_PART, -1):
             if word[:cut] in self.ranks:  # "head" and "count"
-                return self.mean([word[:cut], *[word[cut:]] * (_SHORTEST_PART < len(word) - cut < 16)])
+                has_rest = _SHORTEST_PART < len(word) - cut < 16
+                return self.mean([word[:cut], word[cut:]] if has_rest else [word[:cut]])
         return np.zeros(WIDTH, np.float32)
 
     def _respelled(self, word: str) -> str:

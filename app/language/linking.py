@@ -146,7 +146,7 @@ class Linker:
         if is_acronym:
             names = names | index.by_initials[key]
         if names:
-            initials = frozenset([key] * is_acronym)
+            initials = frozenset([key]) if is_acronym else nothing
             yield 1, Match(names, Said(forms & {key}, forms, corrected, abbreviated, initials))
         for said, meant in rules:
             each = [frozenset(index.by_stem.get(stem(part), ())) for part in meant]
@@ -187,13 +187,16 @@ class Linker:
         alike: dict[tuple, list[int]] = defaultdict(list)
         for entity, fit in sorted(fits.items(), key=lambda pair: pair[1], reverse=True):
             # Namesakes stay together however long their names are, and whether or not one has an alias.
-            alike[fit[:4] + fit[5:6] + fit[6:7] * fit.is_whole].append(entity)
+            shape = fit.is_whole, fit.keeps_qualifiers, fit.has_head, fit.has_end_of_head, fit.is_as_written
+            alike[*shape, fit.is_whole and fit.is_label].append(entity)
         groups = [Candidate(tuple(sorted(same)), fits[same[0]]) for same in alike.values()][:_MOST_GROUPS]
         best = groups[0]
-        groups += [best._replace(is_class=True)] * (len(best.entities) > 1 and not best.fit.is_whole)
+        if len(best.entities) > 1 and not best.fit.is_whole:
+            groups.append(best._replace(is_class=True))
         if len(best.entities) < len(numbers) <= _LARGEST_CLASS:
             everyone = tuple(sorted({names[number].entity for number in numbers} | fits.keys()))
-            groups += [Candidate(everyone, min(fits.values()), True)] * (everyone != best.entities)
+            if everyone != best.entities:
+                groups.append(Candidate(everyone, min(fits.values()), is_class=True))
         return groups
 
 

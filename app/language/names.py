@@ -45,17 +45,11 @@ class NameIndex:
     def take_up(self, facts: Facts) -> None:
         """Adds the entities that have their first rows in `facts`."""
         self.facts = facts
-        in_rows = np.zeros(len(facts.labels) + 1, dtype=bool)  # the last place takes the blank cells
-        for table in facts.tables:
-            for column in table.columns:
-                if column.holds_entities:
-                    in_rows[column.cells] = True
-        for whole, members in facts.members.items():
-            in_rows[list(members)], in_rows[whole] = True, False
-        known, self._indexed = self._indexed, in_rows[:-1]
-        for entity in np.flatnonzero(
-            self._indexed > np.pad(known, (0, len(facts.labels) - len(known)))
-        ).tolist():
+        in_rows = facts.named_in(c for table in facts.tables for c in table.columns if c.holds_entities)
+        in_rows[list(facts.members)] = False  # a list is found by its members
+        is_new = in_rows > np.pad(self._indexed, (0, len(in_rows) - len(self._indexed)))
+        self._indexed = in_rows
+        for entity in np.flatnonzero(is_new).tolist():
             self._add(entity, facts.labels[entity][:_INDEXED_CHARACTERS], is_alias=False)
             for alias in self._aliases.get(entity, ()):
                 self._add(entity, alias, is_alias=True)

@@ -6,7 +6,6 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from app.language.lexicon import WIDTH, Floats, Lexicon
 from app.language.names import initials_of
@@ -113,17 +112,9 @@ class Catalogue:
 
     def _share_names(self, *fields: tuple[int, int]) -> bool:
         """Whether two fields, each given by its table and its place, could be joined."""
-        ours, theirs = (self._names_in(*field) for field in fields)
-        return bool((ours & theirs)[:-1].any())
-
-    def _names_in(self, table: int, field: int) -> NDArray[np.bool_]:
-        profile = self.profiles[table]
-        has = np.zeros(len(self.facts.labels) + 1, dtype=bool)  # the last place takes the blank cells
-        has[profile.table.columns[profile.fields[field].column or 0].cells] = True
-        has[[member for whole, members in self.facts.members.items() if has[whole] for member in members]] = (
-            True
-        )
-        return has
+        places = ((table, self.profiles[table].fields[field].column or 0) for table, field in fields)
+        ours, theirs = (self.facts.named_in([self.facts.tables[t].columns[c]]) for t, c in places)
+        return bool((ours & theirs).any())
 
     def _shelved(self, lists: Iterable[list[str]]) -> Shelves:
         places = [

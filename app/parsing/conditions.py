@@ -76,7 +76,8 @@ class Clause:
             if len(same) == 1 and options[same[0].option].candidate.is_class
         }
         columns = [table.columns[table.subject].name]
-        others = {*self.named, *[1] * (table.relation_id is not None)} - classes
+        objects = () if table.relation_id is None else (1,)
+        others = {*self.named, *objects} - classes
         return columns + [fields[field].name for field in sorted(others)]
 
     def _rarity(self, uses: list[Use]) -> tuple[float, int]:

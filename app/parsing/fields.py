@@ -109,7 +109,7 @@ def profile_of(table: Table, facts: Facts, lexicon: Lexicon) -> Profile:
         for place in range(len(table.columns))
         if not (table.is_dated and place in (table.start_column, table.end_column))
     ]
-    own = [TIME] * table.is_dated + [START, END, LENGTH] * table.has_spans + [ROW]
+    own = [*([TIME] if table.is_dated else []), *([START, END, LENGTH] if table.has_spans else []), ROW]
     described += [_of_row(table, name, times, lexicon) for name in own]
     fields = [field for field, _, _ in described]
     traits = [table.kind is Kind.STATE, table.has_spans, table.is_dated, table.is_change_log]

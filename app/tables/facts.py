@@ -1,13 +1,15 @@
 """All the tables of a model, joined by the entities that they share."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from app.tables.identity import fold
-from app.tables.table import BLANK, Ints, Table
+from app.tables.table import BLANK, Column, Ints, Table
 
 LINKS_PER_TABLE = 512  # more than a table may have columns
 
@@ -49,6 +51,15 @@ class Facts:
         cells = self.tables[row.table].columns[column]
         code = cells.cells.item(row.number)
         return None if code == BLANK else (self.labels if cells.holds_entities else cells.spellings)[code]
+
+    def named_in(self, columns: Iterable[Column]) -> NDArray[np.bool_]:
+        """For each entity, whether a cell of these columns is it, or lists it."""
+        is_named = np.zeros(len(self.labels) + 1, dtype=bool)  # the last place takes the blank cells
+        for column in columns:
+            is_named[column.cells] = True
+        listed = [member for whole, members in self.members.items() if is_named[whole] for member in members]
+        is_named[listed] = True
+        return is_named[:-1]
 
     def entity_number(self, id: str) -> int | None:
         return self._entity_numbers.get(id)

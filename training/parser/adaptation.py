@@ -78,7 +78,7 @@ def _adapt(
     earlier = directory.part(PART) or directory.part("reader")
     learned = LearnedNames.read(earlier) if earlier else LearnedNames()
     lessons = lessons_of(questions, facts)
-    held_out = min(len(lessons) // 10, _MOST_HELD_OUT) * (len(lessons) > _MANY / 10)
+    held_out = min(len(lessons) // 10, _MOST_HELD_OUT) if len(lessons) > _MANY / 10 else 0
     trials, lessons, solved = lessons[:held_out], lessons[held_out:], 0
     for number, stage in enumerate(_STAGES):
         state, names = work / f"stage-{number}.safetensors", work / f"names-{number}"

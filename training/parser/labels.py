@@ -29,19 +29,16 @@ def sketch_of(label: Label, scene: Scene) -> Sketch:
     if len({use.mention for use in uses}) < len(uses):
         raise Unlinked("two mentions are one")
     others = {use.clause: use.table for use in uses}
-    names, slots = (
-        ["ask", "pick", "tense", "state", "deadline"],
-        dict.fromkeys(("answer", "measure", "key", "state", "due", "actual"), table),
-    )
+    names = ["ask", "pick", "tense", "state", "deadline"]
+    slots = dict.fromkeys(("answer", "measure", "key", "state", "due", "actual"), table)
     in_time = "anchor" in others and choices["relation"] in IN_TIME
     if "anchor" in others:
         anchored = scene.facts.tables[others["anchor"]]
-        names += [
-            "relation",
-            "scope",
-            *["anchor_edge"] * anchored.has_spans,
-            *["occasion"] * anchored.is_dated,
-        ]
+        names += ["relation", "scope"]
+        if anchored.has_spans:
+            names.append("anchor_edge")
+        if anchored.is_dated:
+            names.append("occasion")
         slots["beside"] = table
         if others["anchor"] != table:
             choices["scope"] = "other"
@@ -49,8 +46,10 @@ def sketch_of(label: Label, scene: Scene) -> Sketch:
         slots |= {"join": table, "via": others["filter"]}
     if in_time or choices["tense"] == "future":
         slots["when"] = table
-    names += ["mutual"] * (profile.table.relation_id is not None)
-    names += ["convention"] * (in_time or choices["pick"] in ("first", "last"))
+    if profile.table.relation_id is not None:
+        names.append("mutual")
+    if in_time or choices["pick"] in ("first", "last"):
+        names.append("convention")
     parts: list[Part] = [*uses, *(Choice(name, choices[name]) for name in names)]
     for slot, owner in slots.items():
         if (slot, serves := choices.get(_SERVED_BY.get(slot, ""), "")) in FIELD_ROWS:
