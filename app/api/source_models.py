@@ -5,6 +5,7 @@ from typing import Annotated, Any
 from pydantic import BaseModel, Field
 
 from app.api.fact_models import Closed, Name
+from app.tables.table import Type
 
 Names = Annotated[list[Name], Field(max_length=1000)]
 
@@ -18,6 +19,7 @@ class BuildOptions(Closed):
     start: Name | None = None
     end: Name | None = None
     date: Name | None = None
+    types: dict[Name, Type] | None = Field(default=None, max_length=1000, description="By column.")
     day_first: bool | None = None
     time_zone: Name | None = None
     events: Names | None = Field(default=None, description="Tables or relations whose rows are events.")

@@ -1,17 +1,33 @@
 """`tsqa build`"""
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from app.cli.terminal import printable
+from app.errors import InputError
+
+if TYPE_CHECKING:
+    from app.tables.table import Type
 
 
 def _column(meaning: str, *flags: str) -> Any:
     return typer.Option(
         *flags, metavar="COLUMN", help=meaning, rich_help_panel="Columns, by header or number"
     )
+
+
+def _types(flags: list[str]) -> "dict[str, Type]":
+    from app.tables.table import Type
+
+    types = {}
+    for flag in flags:
+        column, _, name = flag.rpartition("=")
+        if not column or name not in list(Type):
+            raise InputError(f"--type takes COLUMN=TYPE, not {flag!r}. The types are {', '.join(Type)}.")
+        types[column] = Type(name)
+    return types
 
 
 def build(
@@ -32,6 +48,10 @@ def build(
     start: Annotated[str | None, _column("When a fact began.")] = None,
     end: Annotated[str | None, _column("When it ended.")] = None,
     date: Annotated[str | None, _column("The one date of an event.")] = None,
+    types: Annotated[
+        list[str] | None,
+        typer.Option("--type", metavar="COLUMN=TYPE", help="One of name, number, time, flag and text."),
+    ] = None,
     day_first: Annotated[
         bool | None, typer.Option("--day-first/--month-first", help="How to read 03/04/2012.")
     ] = None,
@@ -68,6 +88,7 @@ def build(
         start=start,
         end=end,
         date=date,
+        types=_types(types or []),
         day_first=day_first,
         events=tuple(event or ()),
         states=tuple(state or ()),

@@ -12,7 +12,7 @@ const MOST_GROUPS = 100;
 
 const heading = (field) => (field === "@length" ? "length" : field.replace("@", ""));
 
-/** The program for one group's figure; a group of dates is a year. */
+/** The program for one group's figure. */
 function figureOf({ rows, field, measure }, { value, id }, type) {
   const own =
     id ? { op: "where", rows, column: field, names: [id] }

@@ -18,7 +18,7 @@ export async function replyTo({ program, ...query }, signal) {
   }
   if (reply.program?.op === "top_group") reply.figures = await figures(reply, as_of, signal).catch(() => []);
   const isLongCount = reply.program?.op === "count" && isSample(reply);
-  const grounds = isLongCount ? await whatIsCounted(reply.program, as_of, signal).catch(() => reply) : reply;
+  const grounds = isLongCount ? await whatIsCounted(reply, as_of, signal).catch(() => reply) : reply;
   return { ...reply, cited: citedFacts(grounds.answers), isSample: isSample(grounds) };
 }
 
@@ -33,7 +33,9 @@ function parsed(program) {
 const isSample = ({ answers, total, program }) => Boolean(program) && (answers.length < total || answers.some(mayHaveMoreRows));
 
 /** A count cites only its first rows, but a list cites those of each item. */
-function whatIsCounted({ of }, as_of, signal) {
+async function whatIsCounted(reply, as_of, signal) {
+  const { of } = reply.program;
   const program = GIVE_VALUES.includes(of.op) ? of : { op: "values_of", rows: of, field: "@row" };
-  return run({ program, as_of, limit: MOST_COUNTED }, signal);
+  const list = await run({ program, as_of, limit: MOST_COUNTED }, signal);
+  return list.total === Number(reply.answers[0].value) ? list : reply; // a list also has rows that are yet to start
 }

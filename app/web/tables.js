@@ -105,7 +105,7 @@ function tableCard(table, zone, build) {
   ];
   const row = (column, place) => element("tr", {},
     element("th", { scope: "row" }, column.name, column.role && column.role !== column.name && element("span.role.other", {}, column.role === "start" && table.kind === "event" ? "when" : column.role)),
-    element("td", {}, TYPES[column.type], column.unit && ` (${column.unit})`),
+    element("td", {}, build && !table.is_relation ? typeField(column, build.options) : TYPES[column.type], column.unit && ` (${column.unit})`),
     element("td.examples", {}, column.examples.join(" · ")),
     element("td.words", {}, !(table.is_relation && place < 2) && words(column)),
   );
@@ -118,6 +118,17 @@ function tableCard(table, zone, build) {
     ),
     element("div.buttons", {}, mayEdit() && link("Add a row", () => addRow({ table: table.name, cells: {} })), build && table.dated && kindField(table, build.options)),
   );
+}
+
+function typeField({ name, type }, { types }) {
+  const failure = failureLine();
+  const { [name]: said, ...others } = types ?? {};
+  const onchange = async () => {
+    const chosen = list.value ? { ...others, [name]: list.value } : others;
+    if (!(await attempt(() => readAgain({ types: chosen }), list, failure))) list.value = type;
+  };
+  const list = select(type, [...Object.entries(TYPES), ...(said ? [["", "guess"]] : [])], { onchange, "aria-label": `Read ${name} as` });
+  return [list, failure];
 }
 
 function kindField({ name, kind }, options) {

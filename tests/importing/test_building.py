@@ -55,3 +55,20 @@ def test_a_remembered_flag_that_no_longer_fits_is_named(tmp_path):
     source.write_text("Name,Year\nAda,2012\n")
     with pytest.raises(InputError, match=r"As in the last build: --date Seen \(--forget"):
         build(source, tmp_path / "model")
+
+
+def test_types_are_remembered_column_by_column(tmp_path):
+    (tmp_path / "t.csv").write_text("Name,Room,Desk\nAda,101,7\n")
+
+    def built(flag):
+        return CliRunner().invoke(
+            cli, ["build", str(tmp_path / "t.csv"), "--type", flag, "--out", str(tmp_path / "m")]
+        )
+
+    built("Room=name")
+    assert "--type Room=name" in built("Desk=text").output
+    built("desk=name")
+    assert [column.type for column in ModelDirectory(tmp_path / "m").facts().tables[0].columns] == [
+        "name"
+    ] * 3
+    assert "The types are name, number" in str(built("Room=label").exception)

@@ -1,7 +1,9 @@
 import math
 
+import numpy as np
 import pytest
 
+from app.errors import InputError
 from app.tables.building import facts_from_grids
 from app.tables.table import Type
 from tests.importing.views import cells
@@ -130,3 +132,39 @@ def test_in_a_family_tree_ids_keep_namesakes_apart_and_a_place_is_one_name(read)
         'ID,Given,Surname,Born,Birthplace\nP1,Jo,Orr,1801,"Tain, Ross, Scotland"\nP2,Jo,Orr,1830,Scotland\n'
     )
     assert (len(facts.entities_labelled("Jo Orr")), facts.members) == (2, {})
+
+
+@pytest.mark.parametrize(
+    ("texts", "said", "numbers"),
+    [
+        (["101", "102"], Type.NAME, None),
+        (["1999", "2004"], Type.NUMBER, [1999, 2004]),
+        (["4", "5", "ask Bo"], Type.NUMBER, [4, 5, math.nan]),
+        (["1", "0"], Type.FLAG, [1, 0]),
+        (["red", "blue"], Type.TEXT, None),
+        (["1066", "1215"], Type.TIME, None),
+    ],
+)
+def test_a_columns_type_can_be_said(read, texts, said, numbers):
+    content = "Name,Value\n" + "".join(f"n{row},{text}\n" for row, text in enumerate(texts))
+    assert read(content)[0].tables[0].columns[1].type is not said
+    column = read(content, types={"value": said})[0].tables[0].columns[1]
+    assert column.type is said
+    assert (
+        column.numbers is None if numbers is None else np.array_equal(column.numbers, numbers, equal_nan=True)
+    )
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"types": {"Name": Type.NUMBER}}, "'Name' cannot have the type number: .* Its cells: 'Ada', 'Bo'"),
+        ({"types": {"Fee": Type.NUMBER}}, "with at most one unit"),
+        ({"types": {"Fee": Type.FLAG}}, "each cell must be yes or no"),
+        ({"types": {"Seen": Type.NAME}, "date": "Seen"}, "as it dates its rows"),
+        ({"types": {"Cost": Type.NUMBER}}, "No column is called 'Cost'"),
+    ],
+)
+def test_a_type_that_cannot_be_is_refused(read, options, message):
+    with pytest.raises(InputError, match=message):
+        read("Name,Fee,Seen\nAda,$5,2012\nBo,€6,2013\n", **options)

@@ -6,6 +6,7 @@ from collections import Counter
 
 import numpy as np
 
+from app.errors import InputError
 from app.tables.identity import LONGEST_NAME, tidy
 from app.tables.importing.amounts import has_decimal_comma, number_inside, read_amount
 from app.tables.importing.drafts import DraftColumn
@@ -38,7 +39,7 @@ def settle_type(column: DraftColumn, rows: Ints, report: Report) -> None:
     if _holds_times(column):
         column.type = Type.TIME
         return
-    blank_missing(column, rows, report)
+    _blank_missing(column, rows, report)
     cells = column.cells
     if _read_flags(column) or not cells.spellings:
         return
@@ -58,7 +59,24 @@ def settle_type(column: DraftColumn, rows: Ints, report: Report) -> None:
         column.numbers = cells.spread([*map(number_inside, cells.spellings)], math.nan)
 
 
-def blank_missing(column: DraftColumn, rows: Ints, report: Report) -> None:
+def give_type(column: DraftColumn, type_: Type, rows: Ints, report: Report) -> None:
+    """As the user says, unless the cells cannot be read so."""
+    column.type = type_
+    if type_ is Type.TIME:
+        _holds_times(column)  # which finds whether they lack years
+        return
+    _blank_missing(column, rows, report)
+    if type_ is Type.NUMBER and not _read_amounts(column, rows, report, is_said=True):
+        needs = "most cells must be numbers, with at most one unit"
+    elif type_ is Type.FLAG and not _read_flags(column, is_said=True):
+        needs = "each cell must be yes or no, true or false, or 1 or 0"
+    else:
+        return
+    sample = ", ".join(repr(text[:30]) for text in column.cells.spellings[:5]) or "none"
+    raise InputError(f"{column} cannot have the type {type_}: {needs}. Its cells: {sample}.")
+
+
+def _blank_missing(column: DraftColumn, rows: Ints, report: Report) -> None:
     written = column.cells
     missing = {text for text in written.spellings if _NO_VALUE.fullmatch(text) or not tidy(text[:50])}
     others = [text for text in written.spellings if text not in missing] if "NA" in missing else []
@@ -138,10 +156,10 @@ def _are_versions(column: DraftColumn) -> bool:
     return any(text.endswith(".10") and text[:-3] in short for text in sample)
 
 
-def _read_flags(column: DraftColumn) -> bool:
+def _read_flags(column: DraftColumn, is_said: bool = False) -> bool:
     cells = column.cells
     is_question = column.header.endswith("?") or column.words.startswith(("is ", "has "))
-    meanings = FLAGS | {"1": 1.0, "0": 0.0} if is_question else FLAGS
+    meanings = FLAGS | {"1": 1.0, "0": 0.0} if is_question or is_said else FLAGS
     if [text.lower() for text in cells.spellings] == ["x"] and not cells.filled.all():  # ticked or left empty
         meanings = {"x": 1.0}
     if not 0 < len(cells.spellings) < 9 or any(text.lower() not in meanings for text in cells.spellings):
@@ -151,16 +169,20 @@ def _read_flags(column: DraftColumn) -> bool:
     return True
 
 
-def _read_amounts(column: DraftColumn, rows: Ints, report: Report) -> bool:
+def _read_amounts(column: DraftColumn, rows: Ints, report: Report, is_said: bool = False) -> bool:
     cells = column.cells
     comma = has_decimal_comma(cells.sample)
-    if cells.share(lambda text: read_amount(text, comma) or _NO_AMOUNT.fullmatch(text)) < 0.95:
+    if (
+        not is_said
+        and cells.share(lambda text: read_amount(text, comma) or _NO_AMOUNT.fullmatch(text)) < 0.95
+    ):
         return False
     amounts = [read_amount(text, comma) for text in cells.spellings]
     units = Counter(amount[1] for amount in amounts if amount and amount[1])
     numbers = cells.spread([amount[0] if amount else math.nan for amount in amounts], math.nan)
     odd = np.isnan(numbers) & cells.where(lambda text: not _NO_AMOUNT.fullmatch(text))
-    if len({unit.lower().rstrip("s.") for unit in units}) > 1 or odd.mean() > 0.02 or not any(amounts):
+    are_many_odd = odd.sum() > cells.filled.sum() / 2 if is_said else odd.mean() > 0.02
+    if len({unit.lower().rstrip("s.") for unit in units}) > 1 or are_many_odd or not any(amounts):
         return False
     shown = (f"{text} in {column}" for text in cells.texts(odd))
     report.add("Not a number, and left out of sums", rows[odd], shown)

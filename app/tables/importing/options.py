@@ -1,10 +1,11 @@
 """What a user can say about a source, and how large one may be."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from app.tables.identity import fold
-from app.tables.table import Kind
+from app.tables.table import Kind, Type
 
 MOST_ROWS = 10_000_000
 MOST_COLUMNS = 500
@@ -23,6 +24,7 @@ class Options:
     start: str | None = None
     end: str | None = None
     date: str | None = None
+    types: Mapping[str, Type] = field(default_factory=dict)
     day_first: bool | None = None
     events: tuple[str, ...] = ()
     states: tuple[str, ...] = ()

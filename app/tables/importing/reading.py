@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from app.errors import InputError
-from app.tables.importing.column_types import blank_missing, settle_type
+from app.tables.importing.column_types import give_type, settle_type
 from app.tables.importing.dates import known, read_times, run_on
 from app.tables.importing.day_order import day_order
 from app.tables.importing.drafts import DraftColumn, DraftTable, column_named
@@ -72,14 +72,20 @@ def _type_columns(
     if {column.role for column in columns} >= set(ROLES):
         names += [column for column in columns if column.role in ROLES]
         times = times or [column for column in columns if column.words in ("start", "end", "date")]
+    names = [c for c in names if c and (c.role in ROLES or options.relation or c is names[0])]
+    needed = dict.fromkeys(names, Type.NAME) | dict.fromkeys(times, Type.TIME)
+    said = {column_named(name, columns): type_ for name, type_ in options.types.items()}
     for column in columns:
+        if column in needed and said.get(column, needed[column]) is not needed[column]:
+            part = "dates its rows" if column in times else "says what its rows are about"
+            raise InputError(f"{column} cannot have the type {said[column]}, as it {part}.")
         if column in times:
             column.type = Type.TIME
-        elif column in names and (column.role in ROLES or options.relation or column is names[0]):
-            blank_missing(column, grid.rows, report)
+        elif type_ := said.get(column, needed.get(column)):
+            give_type(column, type_, grid.rows, report)
         else:
             settle_type(column, grid.rows, report)
-    return times
+    return times + [column for column in columns if said.get(column) is Type.TIME]
 
 
 def _check_readable(column: DraftColumn, grid: Grid) -> None:

@@ -83,7 +83,7 @@ def _check_columns(grids: list[Grid], options: Options) -> None:
     if options.date and (options.start or options.end):
         raise InputError("Give either --date, or --start and --end.")
     names = options.subject, options.relation, options.start, options.end, options.date, *options.objects
-    for name in filter(None, names):
+    for name in filter(None, (*names, *options.types)):
         if not any(column_named(name, untyped_columns(grid)) for grid in grids):
             columns = [column for grid in grids for column in untyped_columns(grid)]
             raise asking(f"No column is called {name!r}", "a number", columns)
