@@ -23,7 +23,7 @@ def unknown(first: Array, last: Array) -> Mask:
 
 def lacks_a_bound(times: Times) -> Mask:
     """Whether the start or the end is unknown, or is known on one side only."""
-    return (times[1::2] - times[::2] > FOREVER // 2).any(axis=0)
+    return (times[1::2] - times[::2]).max(axis=0) > FOREVER // 2
 
 
 def bounded(times: Times) -> Times:

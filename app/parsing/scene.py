@@ -170,7 +170,7 @@ class Scene:
         if whole := [at for at, option in enumerate(self.options) if option.candidate.fit.is_whole]:
             traits[6] = has_rows[whole].sum(0) / len(whole)
             traits[7] = traits[6] > 0
-        is_named = self.counts[0, self._is_named].any(0)[starts[:, None] + np.arange(2)]
+        is_named = self.counts[0, self._is_named].sum(0)[starts[:, None] + np.arange(2)] > 0
         return {
             "end_vectors": catalogue.end_vectors,
             "open_ends": (~(is_named & catalogue.is_relation[:, None])).astype(np.float32),

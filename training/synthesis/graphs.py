@@ -58,7 +58,7 @@ def triples_of(
     name = rng.choice([name for name in names if name not in taken] or [f"{names[0]} {len(taken)}"])
     subject, object_ = list(plan.columns)[:: -1 if is_inverse else 1]
     form = ISO[plan.precision]
-    rows = [
+    rows: list[tuple[str, ...]] = [
         (
             row[subject],
             name,
