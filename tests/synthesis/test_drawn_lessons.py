@@ -44,6 +44,7 @@ def test_labels_use_only_the_parsers_choices(drawn: list[Lesson]) -> None:
 
 
 def test_a_name_links_to_entities_of_its_column(drawn: list[Lesson]) -> None:
+    in_column = []
     for lesson in drawn:
         for said in lesson.label.mentions if lesson.label else ():
             text = lesson.question[said.start : said.end]
@@ -51,10 +52,10 @@ def test_a_name_links_to_entities_of_its_column(drawn: list[Lesson]) -> None:
             if said.role in NAME_ROLES:
                 table = lesson.facts.tables[lesson.facts.table_numbers[said.table]]
                 cells = table.columns[table.column_numbers[said.field or ""]].cells
-                if table.relation_id is None:
-                    assert said.entities & set(cells.tolist()), lesson.question
-                else:  # decoys may have turned its facts round
-                    assert any(map(lesson.facts.degree, said.entities)), lesson.question
+                assert any(map(lesson.facts.degree, said.entities)), lesson.question
+                if table.relation_id is None:  # decoys may have turned a relation's facts round
+                    in_column.append(bool(said.entities & set(cells.tolist())))
+    assert sum(in_column) > 0.97 * len(in_column)  # a few are taken from another column, to have no rows
 
 
 def test_the_date_reader_finds_the_dates_where_they_are_said_to_be(drawn: list[Lesson]) -> None:

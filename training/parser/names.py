@@ -95,15 +95,23 @@ def _stand_ins(example: Example, scores: Scores, linker: Linker) -> Iterator[Rew
 def _tailed_names(
     own: Use, sketch: Sketch, scene: Scene, matches: dict[Span, Match], linker: Linker
 ) -> Iterator[tuple[Span, int, Words]]:
-    """The names of its column that end in another name near the mention: the span, entity and rest."""
+    """The names of its column that end in a name, or a bracket, near the mention: span, entity and rest."""
     start, end = scene.mentions[own.mention].span
     taken = [scene.mentions[use.mention].span for use in sketch.uses if use != own]
     for span, (numbers, said) in matches.items():
         is_free = overlap(span, (start - _NEAR, end + _NEAR)) and not any(overlap(span, t) for t in taken)
         names = [linker.index.names[n] for n in numbers] if is_free and len(numbers) <= _MOST_NAMES else []
-        for name in names if any(said.derived.issuperset(name.words) for name in names) else ():
+        is_a_name = any(said.derived.issuperset(name.words) for name in names)
+        in_brackets = f"({scene.question.quote(span)})".casefold()
+        for name in names:
             rest = tuple(word for word in name.words if word not in said.derived)
-            if rest and name.words[-1] in said.derived and len(scene.rows_of(own, [name.entity])):
+            is_apart = is_a_name or scene.facts.labels[name.entity].casefold().endswith(in_brackets)
+            if (
+                rest
+                and is_apart
+                and name.words[-1] in said.derived
+                and len(scene.rows_of(own, [name.entity]))
+            ):
                 yield span, name.entity, rest
 
 
