@@ -71,7 +71,8 @@ def sets(folders: list[Path], most: int = 12) -> None:
 def bookings(count: int) -> pl.DataFrame:
     """Each has its own id, and each customer a name of two real words."""
     random = np.random.default_rng(0)
-    names = [words for name in read_names()["person"] if len(words := name.split()) == 2]
+    plain = (name.title() for name in read_names()["person"] if name.isascii())  # or a build joins spellings
+    names = [words for name in plain if len(words := name.split()) == 2]
     firsts, lasts = (sorted({name[end] for name in names if name[end].isalpha()}) for end in (0, 1))
     pairs = random.choice(len(firsts) * len(lasts), count // _BOOKINGS_EACH, replace=False)
     people = [f"{firsts[pair // len(lasts)]} {lasts[pair % len(lasts)]}" for pair in pairs]

@@ -46,6 +46,9 @@ def sorted_by(*keys: Array) -> Array:
             packed, room = [*packed, key], 62 - width
         else:
             packed[-1], room = packed[-1] << width | key, room - width
+    if len(packed) == 1 and (width := len(packed[0]).bit_length()) <= room:
+        # Values sort several times faster than places do, so each value carries its place.
+        return np.sort(packed[0] << width | np.arange(len(packed[0]))) & (1 << width) - 1
     return np.lexsort(packed[::-1])
 
 

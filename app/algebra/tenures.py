@@ -38,6 +38,8 @@ class Tenures(Step):
         holders = cells[0].astype(np.int64) if cells else np.zeros(len(terms), dtype=np.int64)
         for number, more in enumerate(cells[1:]):
             holders = ((_ranks(holders) if number else holders) << 32) + more
+        if np.diff(np.sort(holders)).all():  # each row has its own id, say
+            return terms
         order: Array = sorted_by(holders, terms.times[0])
         ordered, gaps = holders[order], terms.times[0][order[1:]] - terms.times[3][order[:-1]] - 1
         if not ((ordered[1:] == ordered[:-1]) & (gaps <= LONGEST_RECESS)).any():

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from app.garbage import without_collections
 from app.language.typos import Speller
 from app.language.words import JOINERS, content_words, spelling, stem, words
 from app.tables.facts import Facts
@@ -42,6 +43,7 @@ class NameIndex:
         self._indexed = np.zeros(0, dtype=bool)
         self.take_up(facts)
 
+    @without_collections()
     def take_up(self, facts: Facts) -> None:
         """Adds the entities that have their first rows in `facts`."""
         self.facts = facts

@@ -23,7 +23,7 @@ _ACCENT = re.compile("[\u0300-\u036f]")
 _WORD = re.compile(r"\d+(?:\.\d+)+|[^\W_]+[+#]*|[+#]+")  # 3.11 and C++ keep what tells them from 31.1 and C
 _APOSTROPHE = re.compile(r"'s\b|'")
 _INITIALS = re.compile(r"(?<=\b[a-z])(?:\.? ?|&)(?=[a-z]\b)")
-_STEMMER = Stemmer.Stemmer("english")
+_STEMMER = Stemmer.Stemmer("english", 0)  # its own cache is slow on words that come once
 
 
 def fold(text: str) -> str:

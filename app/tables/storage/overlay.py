@@ -1,13 +1,12 @@
 """Edits laid over built facts."""
 
-import gc
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping
 from copy import copy
 from dataclasses import fields
 
 import numpy as np
 
+from app.garbage import without_collections
 from app.tables.facts import Facts, Row
 from app.tables.identity import fold
 from app.tables.storage.finding import Finder, siblings
@@ -38,18 +37,6 @@ def editable(facts: Facts) -> "EditedFacts":
     return facts if isinstance(facts, EditedFacts) else EditedFacts(facts)
 
 
-@contextmanager
-def _without_collections() -> Iterator[None]:
-    """A long journal makes millions of objects and no cycles, so walking them is time lost."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
 class EditedFacts(Facts):
     """Entities, tables and rows keep their numbers, and new ones follow in the journal's order.
 
@@ -67,7 +54,7 @@ class EditedFacts(Facts):
         facts.mark, facts.ledger = mark, self.ledger.copy()
         facts.version = f"{self.built.version}+{mark.token}"
         sheet = Sheet(self, facts, facts.ledger)
-        with _without_collections():
+        with without_collections():
             for entry in entries:
                 replay(entry, sheet, self.withdrawn)
             changed = sheet.commit()
