@@ -76,11 +76,12 @@ def test_the_head_of_an_order_is_that_of_the_whole_order(backwards):
     assert 20 <= len(head) < len(rows) and head.tolist() == order(rows, len(rows))[: len(head)].tolist()
 
 
-def test_packed_keys_sort_as_separate_ones():
+@pytest.mark.parametrize("count", [1, 2, 4])
+def test_packed_keys_sort_as_separate_ones(count):
     random = np.random.default_rng(0)
     keys = [
         random.choice(values, 900)
-        for values in ([-1, 4, 9], [-(10**14), 0, DAY, 10**14], [7], [0, 10**14, 3])
+        for values in ([-1, 4, 9], [-(10**14), 0, DAY, 10**14], [7], [0, 10**14, 3])[:count]
     ]
     assert sorted_by(*keys).tolist() == np.lexsort(keys[::-1]).tolist()
 
