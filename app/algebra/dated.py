@@ -65,10 +65,11 @@ class Dated(Step):
             if when == "outside":
                 kept = where(~np.isin(owners, owners[kept]) & (first < FOREVER))
                 return kept, kept
-            if when == "throughout" and is_state:
+            if when == "throughout":
                 leaving = (first < hull.first) & (last <= periods[0].last)
                 arriving = (times[3] > hull.last) & (first >= periods[-1].first)
-                if len(inner := kept[~(leaving | arriving)[kept]]):
+                lasting = is_state | (last - first > YEAR)  # as the cell "2022/23" does
+                if len(inner := kept[~((leaving | arriving) & lasting)[kept]]):
                     return inner, inner
             return kept, met
 

@@ -8,7 +8,7 @@ import numpy as np
 from app.algebra.arrays import ranked, where
 from app.algebra.cells import Cells, numbers_of
 from app.algebra.conditions import AllRows, Filled
-from app.algebra.fields import END, LENGTH, START, TIME, Unit
+from app.algebra.fields import END, LENGTH, OWN_TIME, START, TIME, Unit
 from app.algebra.lengths import NO_LENGTH, Counted
 from app.algebra.outcome import Listing
 from app.algebra.phrasing import capitalised, field_text, in_units, noun, plural, rank_text, span_text
@@ -166,6 +166,8 @@ class TopGroup(Values):
             return f"{text} (the top {self.limit})" if self.limit > 1 else text
         words = ("fewest", "most") if measure is None else ("lowest", "highest")
         what = "entries" if measure is None else f"total {noun(measure)}"
-        thing = self.unit if run.rows(self.rows).is_time(self.field) else noun(self.field)
+        is_whole_cell = self.unit == "day" and self.field not in OWN_TIME
+        is_unit = run.rows(self.rows).is_time(self.field) and not is_whole_cell
+        thing = self.unit if is_unit else noun(self.field)
         things = f"{self.limit} {plural(thing)}" if self.limit > 1 else thing
         return clause.of(f"the {things} with the {rank_text(words[self.descending], self.nth, 1)} {what}")

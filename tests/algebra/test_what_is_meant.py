@@ -2,7 +2,20 @@
 
 from asking import Model, dated
 
-from app.algebra import END, LENGTH, TIME, Against, AllRows, Duration, Mean, Neighbour, Pick, Total, ValuesOf
+from app.algebra import (
+    END,
+    LENGTH,
+    TIME,
+    Against,
+    AllRows,
+    Duration,
+    Mean,
+    Neighbour,
+    Pick,
+    TopGroup,
+    Total,
+    ValuesOf,
+)
 
 POSTS = Model.of_triples(
     """
@@ -94,3 +107,25 @@ def test_a_row_with_a_time_of_day_and_no_end_does_not_reach_into_the_future():
     )
     assert watches.cells(dated(AllRows("watches"), "during", "2024-05"), "Guard") == ["Bob"]
     assert watches.cells(dated(AllRows("watches"), "during", "2025"), "Guard") == []
+
+
+def test_a_season_is_not_its_neighbours_that_share_a_year_with_it():
+    sport = Model.of_grids(
+        matches="""
+        Season, Date, Opponent
+        2021/22, 2022-03-05, Terns
+        2022/23, 2022-09-10, Gulls
+        2022/23, 2023-04-01, Skuas
+        2023/24, 2023-08-19, Auks
+        """,
+        titles="""
+        Season, Champion
+        2021/22, Terns
+        2022/23, Gulls
+        2023/24, Auks
+        """,
+    )
+    matches = dated(AllRows("matches"), "throughout", "2022", "2023", field="Season")
+    assert sport.cells(matches, "Opponent") == ["Gulls", "Skuas"]
+    assert sport.cells(dated(AllRows("titles"), "throughout", "2022", "2023"), "Champion") == ["Gulls"]
+    assert sport.say(TopGroup(AllRows("matches"), "Season", unit="day")).startswith("The season with")
