@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from app.language.words import JOINERS, fold, spelling
 
+_RUN = r"(?:[^\W_][\u0300-\u036f]*)+"  # an accent may be a character of its own, after its letter
 _TOKEN = re.compile(
     r"(?<![\w'’])[^\W\d_](?:\. ?[^\W\d_](?![\w'’]))+\.?"  # initials
-    r"|\d+(?:\.\d+)+|[^\W_]+(?:['’](?![sS]\b)[^\W_]+)*[+#]*|['’][sS]\b|[^\s?.!_\"“”]"
+    rf"|\d+(?:\.\d+)+|{_RUN}(?:['’](?![sS]\b){_RUN})*[+#]*|['’][sS]\b|[^\s?.!_\"“”\u0300-\u036f]"
 )
 
 

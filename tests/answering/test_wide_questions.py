@@ -3,6 +3,7 @@
 import csv
 import random
 import re
+import unicodedata
 from datetime import date
 from pathlib import Path
 
@@ -157,6 +158,7 @@ def test_a_refusal_names_the_words_and_suggests_programs_that_run(pipeline):
     [
         ("Which loans came back late?", {"L-2"}),
         ("Which loans are overdue?", {"L-3"}),
+        ("Which loans are overdue now?", {"L-3"}),
         ("Which month had the most loans?", {"2024-03"}),
     ],
 )
@@ -185,3 +187,10 @@ def test_evidence_is_the_whole_row(pipeline):
         5,
         dict(zip(HEADER, ROWS[3], strict=True)),
     )
+
+
+def test_accents_typed_apart_from_their_letters_change_nothing():
+    pipeline = pipeline_on([HEADER, *([cell.replace("Bram Okon", "René Núñez") for cell in r] for r in ROWS)])
+    question = unicodedata.normalize("NFD", "What was the type of René Núñez's first hire?")
+    assert answers(pipeline, question) == {"Tandem"}
+    assert answers(pipeline, "What was the fee \u0301 for hire H-104?") == {"60"}
