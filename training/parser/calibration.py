@@ -16,7 +16,8 @@ from training.parser.examples import Example
 Trial = tuple[float, bool]  # the likeliest answer's probability among its rivals, and whether it was right
 
 _BATCH = 32
-_PRIOR = 5.0  # a few trials move the card only a little
+# A few trials move the card only a little. The slope is held harder, since log-odds near 5 multiply it.
+_PRIOR = np.array([25.0, 5.0])
 
 
 def trials_of(examples: Sequence[Example], runtime: Runtime) -> list[Trial]:
@@ -43,6 +44,6 @@ def calibrated(card: Card, trials: Sequence[Trial]) -> Card:
     for _ in range(30):
         chances = 1 / (1 + np.exp(-inputs @ fitted))
         gradient = inputs.T @ (chances - right) + _PRIOR * (fitted - prior)
-        curvature = inputs.T * (chances * (1 - chances)) @ inputs + _PRIOR * np.eye(2)
+        curvature = inputs.T * (chances * (1 - chances)) @ inputs + np.diag(_PRIOR)
         fitted = fitted - np.linalg.solve(curvature, gradient)
     return replace(card, slope=round(float(fitted[0]), 3), shift=round(float(fitted[1]), 3))
