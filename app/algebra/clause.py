@@ -140,7 +140,8 @@ def _entry(rank: Rank, rest: str) -> str:
     if rank.measure:
         link = f"that {has}" if "with " in rest else "with"
         return f"the {entry}{rest} {link} the {rank.adjective} {rank.measure}"
-    return spaced("the", rank.adjective, entry, rank.way) + rest
+    way = "" if rest.startswith(f" {rank.way} ") else rank.way  # "listed" once
+    return spaced("the", rank.adjective, entry, way) + rest
 
 
 def _cells(cells: list[tuple[str, str]]) -> str:

@@ -167,7 +167,8 @@ class _Assembly:
             raise Misfit
         rows, table = clause.by_interval(clause.by_cells()), clause.profile.table
         lasts = table.kind is Kind.STATE and table.has_spans and all(use.role != "filter_in" for use in uses)
-        concurrent = lasts and self.table.kind is Kind.STATE and self.table.has_spans
+        # A column joined to itself asks for a holder's other rows, which are mostly at other times.
+        concurrent = lasts and self.table.kind is Kind.STATE and self.table.has_spans and via != join
         if lasts and self.choices["tense"] == "now":
             rows, concurrent = a.Current(rows), False
         elif concurrent:
