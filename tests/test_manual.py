@@ -41,6 +41,11 @@ def test_an_example_question_gives_what_the_manual_shows(pipelines, source, ques
     assert ("; ".join(answer["value"] for answer in reply["answers"]) or reply["status"]) == shown
 
 
+@pytest.mark.parametrize("question", ["When was Ada Quill president?", "Who was president before Ada Quill?"])
+def test_an_unknown_name_is_not_taken_for_the_start_of_a_known_one(pipelines, question):
+    assert pipelines["demo"].answer([Query(question, date(2025, 1, 1))])[0]["status"] == "not_understood"
+
+
 def test_the_readmes_first_example_prints_what_it_shows(tmp_path, monkeypatch):
     (shown,) = re.findall(r"```console\n(.*?)```", PAGES[0].read_text(), re.DOTALL)
     (tmp_path / "docs").symlink_to(ROOT / "docs")
