@@ -31,6 +31,7 @@ from training.synthesis.wordings import read_names
 cli = typer.Typer(add_completion=False)
 
 _BOOKINGS_EACH, _SITES, _PEOPLE_ASKED, _REPEATS = 10, 20, 60, 15
+_FEWEST_QUESTIONS = 8  # for a median; wrk also spends the first and the last
 _WITH_A_NAME = ("What is the total fee for {}?", "When was {}'s last booking?", "Which sites has {} booked?")
 _OVER_THE_TABLE = {
     "What is the total fee?": "select sum(Fee) from t",
@@ -59,7 +60,8 @@ def timed(server: Server, bodies: Sequence[str], seconds: int = 1) -> Load:
 def sets(folders: list[Path], most: int = 12) -> None:
     """Gives the median of the sets' medians, over up to `most` sets of each folder."""
     for folder in folders:
-        every, medians = list(set_files(folder)), []
+        every = [each for each in set_files(folder) if len(read_questions(each[2])) >= _FEWEST_QUESTIONS]
+        medians = []
         for tables, _, questions in every[:: max(len(every) // most, 1)][:most]:
             asked = [{"question": q.text, "as_of": q.as_of} for q in read_questions(questions)]
             with served(tables) as server:
