@@ -67,6 +67,10 @@ def test_namibia_is_a_country():
         (["Trinidad and Tobago", "Peru"], {}),
         (["Bo Li, Jr.", "Bo Li"], {}),
         (["Minister of Trade & Heavy Industry", "Minister of Trade"], {}),
+        (
+            ["Head of Sales", "Head of Sales, Brand and Press", "Head of Sales and Clerk", "Clerk"],
+            {"Head of Sales and Clerk": ["Head of Sales", "Clerk"]},
+        ),
     ],
 )
 def test_a_cell_may_list_names(texts, lists):

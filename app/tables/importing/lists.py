@@ -9,6 +9,7 @@ from app.tables.importing.drafts import DraftColumn
 _OUTSIDE_BRACKETS = r"(?![^()]*\))"
 _SURE = re.compile(rf"\s*[;|]\s*{_OUTSIDE_BRACKETS}")
 _LIKELY = re.compile(rf"(?:,?\s+(?:and|&)\s+|\s*[,\n]\s*(?!\d{{3}}\b)|\s*/\s*){_OUTSIDE_BRACKETS}")
+_PREPOSITION = re.compile(r" (?:of|for) ")
 _NO_NAME = re.compile(r"(?i)(?:jr|sr|i{2,3}|inc|ltd|llc|plc|co|sons?|the)\.?|\(.*|.|[\W\d]*")
 
 
@@ -24,10 +25,12 @@ def find_lists(column: DraftColumn, only_sure: bool = False) -> None:
         return
     alone = {fold(text) for text in spellings if text not in likely}
     alone |= {fold(part) for parts in column.lists.values() for part in parts}
+    is_plural = "(s)" in column.header or bool(re.search(r"[^su]s$", column.words))
+    titles = {text for text, parts in likely.items() if not is_plural and _is_one_title(parts, alone)}
+    likely = {text: parts for text, parts in likely.items() if text not in titles}
     met = {text: sum(fold(part) in alone for part in parts) for text, parts in likely.items()}
     pairs = (parts for parts in likely.values() if len(parts) == 2)
     uses = Counter(fold(part) for parts in pairs for part in parts) + Counter(alone)
-    is_plural = "(s)" in column.header or bool(re.search(r"[^su]s$", column.words))
     is_listing = bool(column.lists) or any(met[t] >= 2 or (met[t] and len(p) > 2) for t, p in likely.items())
     for text, parts in likely.items():
         # A surname before a first name, or a town before its country, has a part of one word.
@@ -43,9 +46,15 @@ def find_lists(column: DraftColumn, only_sure: bool = False) -> None:
             or (is_plural and not is_pair and (len(parts) > 2 or any(uses[fold(part)] > 1 for part in parts)))
         ):
             column.lists[text] = parts
-    whole = {fold(text) for text in likely if text not in column.lists}
+    whole = {fold(text) for text in (*titles, *likely) if text not in column.lists}
     for text in likely.keys() & column.lists.keys() if whole else ():
         column.lists[text] = _rejoined(column.lists[text], text, whole)
+
+
+def _is_one_title(parts: list[str], alone: set[str]) -> bool:
+    """What follows "of" or "for" may run on past a comma or an "and"."""
+    has_preposition = bool(_PREPOSITION.search(parts[0]))
+    return has_preposition and not any(fold(part) in alone or _PREPOSITION.search(part) for part in parts[1:])
 
 
 def _rejoined(parts: list[str], text: str, whole: set[str]) -> list[str]:
