@@ -34,6 +34,8 @@ def timed(clause: Clause, field: str, limit: str) -> Clause:
 def _preposition(period: Period, text: str) -> str:
     if " to " in text:
         return "from"
+    if not period.dated:  # "4 May or later"
+        return "at" if ":" in text else "on" if "-" in text else "in"
     seconds = period.last - period.first + 1
     return "at" if seconds < DAY else "on" if seconds == DAY else "in"
 

@@ -52,5 +52,7 @@ def spelling(text: str) -> str:
 
 @lru_cache(50_000)
 def stem(word: str) -> str:
-    """What president, presidents and presidency share; also leader and leadership."""
+    """What president, presidents and presidency share; also leader and leadership, and 007 and 7."""
+    if word.isdigit():
+        return word.lstrip("0") or "0"
     return _STEMMER.stemWord(word.removesuffix("ship") if len(word) > 8 else word)

@@ -16,7 +16,8 @@ Namesakes = Mapping[int, tuple[int, ...]]  # by option: those of its entities th
 OF_INTERVAL = frozenset({TIME, START, END, LENGTH})
 _COMPARISONS: dict[str, Any] = {role: role for role in ("=", "!=", ">", "<", ">=", "<=")} | {"anchor=": "="}
 _WHEN = dict.fromkeys(("in", "anchor_in", "filter_in"), "during") | {"not_in": "outside"}
-_WHEN |= {role: role for role in ("before", "after", "since", "until")}
+_BOUNDS = ("before", "after", "since", "until")
+_WHEN |= {role: role for role in _BOUNDS}
 _NAMING = frozenset({"is", "anchor", "filter"})
 _MOST_YEARS = 200
 _AHEAD = 5  # a time to come counts as so many times as far away
@@ -99,7 +100,9 @@ class Clause:
                 found = periods_of(
                     mention.date, field, self.scene, self.scene.options[use.option].candidate.is_class
                 )
-                found = [field.as_cell(period) for period in found]
+                found = [field.as_cell(period, mention.date.words) for period in found]
+                if when in _BOUNDS and not found[-1].dated:  # "on or after 4 May" has its own bound
+                    when = "during"
                 periods[field.name, when] += found if when in ("during", "outside") else found[-1:]
         for (name, when), same in periods.items():
             if when in ("from", "to"):

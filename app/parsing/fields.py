@@ -15,8 +15,20 @@ from app.language.numbers import NumberMention
 from app.language.words import GRAMMAR, stem, words
 from app.parsing.choices import FIELD_ROWS
 from app.tables.facts import Facts
+from app.tables.importing.amounts import HOURS
 from app.tables.table import BLANK, Column, Ints, Kind, Longs, Table, Type
-from app.tables.time import DAY, END_FIRST, END_LAST, FOREVER, START_FIRST, START_LAST, Period, calendar_day
+from app.tables.time import (
+    DAY,
+    END_FIRST,
+    END_LAST,
+    FOREVER,
+    HOUR,
+    MINUTE,
+    START_FIRST,
+    START_LAST,
+    Period,
+    calendar_day,
+)
 
 TABLE_TRAITS, FIELD_TRAITS, GRAMMAR_TRAITS = 12, 35, 12
 SUBJECT_TRAIT = len(Type) + 5  # whether it is a triple's subject; the next says whether it is the object
@@ -24,7 +36,8 @@ _SAMPLE, _NAMES_READ, _MAX_WORDS = 400, 12, 12
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
 _LETTERS_OF_AN_ID = re.compile(r"^[a-z]{2,}(?=\d)")
 _OF_ROW = {TIME: "date", START: "start", END: "end", LENGTH: "duration", ROW: ""}
-_SCALES = dict.fromkeys(("thousands", "000s", "k"), 1e3) | dict.fromkeys(("million", "millions", "m"), 1e6)
+_SCALES = dict.fromkeys(("thousands", "000", "000s", "k"), 1e3)
+_SCALES |= dict.fromkeys(("million", "millions", "m"), 1e6)
 _SCALES |= dict.fromkeys(("billion", "billions", "bn"), 1e9)
 
 
@@ -40,19 +53,25 @@ class Field(NamedTuple):
     yearless: bool = False
     periods: frozenset[tuple[int, int]] = frozenset()  # a sample of its cells, from start to end
     scale: float = 1.0  # of its numbers, under a header such as "viewers (millions)"
+    in_hours: bool = False
 
     def amount(self, number: NumberMention) -> float | None:
         """In this field's terms. It is scaled only if it dwarfs them, since "m" may be metres."""
         if self.name == LENGTH:
             return number.seconds
+        if self.in_hours and number.seconds is not None:
+            return number.seconds / (MINUTE if number.seconds == number.value else HOUR)  # "7:30" has hours
         largest = abs(self.numbers).max(initial=0) if self.scale > 1 and self.numbers is not None else np.inf
-        return number.value / self.scale if number.value >= max(self.scale, 100 * largest) else number.value
+        return number.value / self.scale if number.value >= max(self.scale, 10 * largest) else number.value
 
-    def as_cell(self, period: Period) -> Period:
-        """July to June is the cell "2019/20", where there is one: both are that season."""
-        if not period.dated or not 360 * DAY < period.last - period.first < 370 * DAY:
+    def as_cell(self, period: Period, written: str) -> Period:
+        """July to June is the cell "2011/12", where there is one, and "2011-12" is then no December."""
+        if not period.dated:
             return period
         year, month, _ = calendar_day(period.first)
+        lasts_a_year = 360 * DAY < period.last - period.first < 370 * DAY
+        if not lasts_a_year and written != f"{year}-{(year + 1) % 100:02d}":
+            return period
         both = Period(Period.of(year).first, Period.of(year + 1).last)
         return both if month > 1 and both in self.periods else period
 
@@ -177,7 +196,12 @@ def _of_column(
     ]
     values = lexicon.mean([*counts, *words(column.unit or "")])
     return (
-        field._replace(bounds=_bounds(times), periods=_periods(times), scale=_scale(column)),
+        field._replace(
+            bounds=_bounds(times),
+            periods=_periods(times),
+            scale=_scale(column),
+            in_hours=column.unit == HOURS,
+        ),
         values,
         [*traits, *_order(numbers, times)],
     )

@@ -12,6 +12,7 @@ from app.parsing.scene import WORD_TRAITS, Scene
 
 PIECE_TRAITS = WORD_TRAITS + WIDTH
 _MAX_PIECES_PER_WORD = 3  # the rest of a long word adds time and no meaning
+_SHOW_TENSE = frozenset({"today", "tonight", "tomorrow", "yesterday", "this", "last", "past", "next", "ago"})
 
 
 class WordPieces:
@@ -48,9 +49,9 @@ class WordPieces:
         def is_masked(mention: Mention) -> bool:
             words = question.words[slice(*mention.span)]
             if mention.date:
-                return any(word.key[:1].isdigit() for word in words) and (
-                    mention.is_sure or len(words[0].key) == 4
-                )
+                if any(word.key[:1].isdigit() for word in words):
+                    return mention.is_sure or len(words[0].key) == 4
+                return mention.is_sure and _SHOW_TENSE.isdisjoint(word.key for word in words)
             return mention.is_sure and any(
                 word.is_capital or len(self._of_word(word.text)) > 1 for word in words if word.key
             )

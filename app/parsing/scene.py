@@ -258,7 +258,7 @@ class Scene:
 def _amount_in(mention: Mention, field: Field) -> tuple[bool, bool, bool, float]:
     """Whether a number or a date suits a field, is in its range, and is one of its values; and how high."""
     if mention.date and mention.date.period and field.bounds:
-        (first, last), (low, high) = field.as_cell(mention.date.period), field.bounds
+        (first, last), (low, high) = field.as_cell(mention.date.period, mention.date.words), field.bounds
         if field.yearless or mention.date.yearless:
             return mention.date.yearless, True, field.yearless, 0
         return True, first <= high and last >= low, (first, last) in field.periods, first > high

@@ -76,7 +76,7 @@ def build(paths: Paths, out: Path, options: Options | None = None, reset: Iterab
     try:
         facts = _read(sources, options, aliases, report)
     except InputError as error:
-        raise InputError(f"{error} {reminder}".strip()) from error
+        raise InputError(f"{error}\n{reminder}".strip()) from error
     remembered = to_remember(options, aliases)
     if dropped := directory.replace_facts(facts, report.text(), remembered, sources, options.aliases):
         report.summary.append(

@@ -9,9 +9,11 @@ from typing import Any
 from app.tables.time import DAY, FOREVER
 
 LONGEST_NAME = 1000
+FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}  # as East Asian keyboards type ASCII
 
 _INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]")
 _GAPS = re.compile(r"[\s\x00-\x1f\x7f-\x9f]+")
+_AS_TYPED = FULL_WIDTH | {ord("’"): ord("'")}
 _ID = re.compile("f[0-9a-f]{16}")
 _MASK = 2**64 - 1
 
@@ -24,7 +26,8 @@ def tidy(name: str) -> str:
 
 
 def fold(name: str) -> str:
-    return tidy(name).casefold().replace("’", "'")
+    plain = (tidy(name) if name.isascii() else tidy(name).translate(_AS_TYPED)).casefold()
+    return plain[:-1] if plain.endswith(".") and plain[-2:-1].isalpha() else plain
 
 
 def name_key(id: str) -> int:

@@ -45,7 +45,7 @@ export function optionFields(options, columns, id) {
 export const inFormWords = (message) =>
   message
     .replace(/ \(--forget drops these\)| \(--state or --event sets a kind\)/, "")
-    .replace("Add --day-first or --month-first", "Choose the --day-first")
+    .replace("Build with --day-first or --month-first", "Choose the --day-first")
     .replace(/(?<![\w-])--([a-z-]+)/g, (flag, word) => {
       const name = word.replaceAll("-", "_");
       const label = FIELDS[OTHER_FLAGS[name] ?? name]?.[0];

@@ -20,6 +20,11 @@ def one_column(header, texts):
         ("Preis", ["1.200,50 €", "3,5 €"], Type.NUMBER, [1200.5, 3.5], "€"),
         ("Saldo", ["7,20-", "1.300,00"], Type.NUMBER, [-7.2, 1300], None),
         ("Owed", ["8.00 DR", "9.00 CR", "(1,500)"], Type.NUMBER, [-8, 9, -1500], None),
+        ("Paid", ["$ (40.00)", "$ -", "- $12"], Type.NUMBER, [-40, 0, -12], "$"),
+        ("Net profit", ["(400)", "250"], Type.NUMBER, [-400, 250], None),
+        ("Rank then", ["(4)", "2"], Type.NUMBER, [4, 2], None),
+        ("Miete", ["1.200 €", "950 €"], Type.NUMBER, [1200, 950], "€"),
+        ("Hours", ["7:30", "26:15"], Type.NUMBER, [7.5, 26.25], "h"),
         ("Laps", ["31", "40", "52 approx"], Type.NUMBER, [31, 40, 52], None),
         ("Line", ["1.9", "1.10"], Type.NAME, None, None),
         ("Weight (kg)", ["81.6", "70"], Type.NUMBER, [81.6, 70], "kg"),
@@ -30,6 +35,10 @@ def one_column(header, texts):
         ("Result", ["W 24-14", "L 3-7"], Type.NAME, [24, 3], None),
         ("Viewers", ["2.5 million", "1,200 (est.)"], Type.NAME, [2.5e6, 1200], None),
         ("Fee", ["$5", "€6"], Type.NAME, [5, 6], None),
+        ("Raised", ["$1.2M", "$2B", "-$300k"], Type.NAME, [1.2e6, 2e9, -3e5], None),
+        ("Bore", ["1 1/2", "2 3/4"], Type.NAME, [1.5, 2.75], None),
+        ("Parcel", ["2 kg", "3 kg", "500 g"], Type.NAME, [2, 3, 0.5], "kg"),
+        ("Wait", ["1h 30m", "45m"], Type.NAME, [90, 45], "min"),
         ("Version", ["4.10", "18.04"], Type.NAME, None, None),
         ("Order ID", ["2001", "2002"], Type.NAME, None, None),
         ("Tag", ["LT-0101", "SP26-3300"], Type.NAME, None, None),
@@ -53,6 +62,22 @@ def test_a_stand_in_for_no_value_is_blank(missing):
     assert amounts.type is Type.NUMBER and math.isnan(amounts.numbers[1])
 
 
+def test_one_column_shows_the_decimal_comma_of_all(read):
+    facts, report = read("Ware;Preis;Menge\nTee;3,50;1.200\nMehl;0,90;2.000\n")
+    assert facts.tables[0].columns[2].numbers.tolist() == [1200, 2000]
+    assert "numbers have a decimal comma" in report.text()
+
+
+def test_a_word_among_numbers_is_reported_and_counts_for_nothing(read):
+    facts, report = read("Job,Cost\n" + "".join(f"J{n},{n}\n" for n in range(1, 12)) + "Roof,tbc\n")
+    assert (np.nansum(facts.tables[0].columns[1].numbers), report.rows("Not a number")) == (66, [13])
+
+
+@pytest.mark.parametrize("other", ["ACME  inc", "Acme Inc.", "Ａｃｍｅ Inc"])
+def test_a_name_has_its_commonest_spelling(other):
+    assert cells(one_column("Firm", ["Acme Inc", other, "Acme Inc"]), "Firm") == ["Acme Inc"] * 3
+
+
 def test_namibia_is_a_country():
     assert cells(one_column("Country", ["ZA", "NA"]), "Country") == ["ZA", "NA"]
 
@@ -65,6 +90,7 @@ def test_namibia_is_a_country():
         (["Red, Blue", "Red", "Blue"], {"Red, Blue": ["Red", "Blue"]}),
         (["Armstrong, Neil A.", "Collins, Michael", "Van Hoften, James Douglas"], {}),
         (["Trinidad and Tobago", "Peru"], {}),
+        (["Marsh & Marsh", "Marsh"], {}),
         (["Bo Li, Jr.", "Bo Li"], {}),
         (["Minister of Trade & Heavy Industry", "Minister of Trade"], {}),
         (
@@ -125,6 +151,11 @@ def test_aliases_name_columns_and_tables():
 def test_totals_for_each_year_and_an_average_are_left_out(read):
     rows = "Oak,2001,4\nAsh,2001,5\nTotal,2001,9\nOak,2002,1\nAsh,2002,2\nTotal,2002,3\nAverage,,3\n"
     assert cells(read("Tree,Year,Felled\n" + rows)[0], "Tree") == ["Oak", "Ash"] * 2
+
+
+def test_sums_without_a_label_are_left_out_but_not_a_row_without_a_name(read):
+    facts, report = read("Tree,Wood,Felled\nOak,East,4\nAsh,East,5\n,,9\nElm,West,1\n,,7\nYew,West,2\n,,12\n")
+    assert (cells(facts, "Felled"), report.rows("Totals")) == (["4", "5", "1", "7", "2"], [4, 8])
 
 
 def test_a_withheld_figure_leaves_a_column_of_numbers():

@@ -175,6 +175,31 @@ def test_merged_cells_fill_their_rows_and_like_sheets_are_one_table(tmp_path):
     assert facts.degree(facts.entity_number("Mill")) == 3
 
 
+def test_a_workbook_gives_percentages_and_long_hours_as_it_shows_them(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "crews.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write_row("A1", ["Crew", "Done", "Hours"])
+        sheet.write_column("A2", ["Red", "Blue"])
+        sheet.write_column("B2", [0.07, 1], book.add_format({"num_format": "0%"}))
+        sheet.write_column("C2", [7.5 / 24, 37.5 / 24], book.add_format({"num_format": "[h]:mm"}))
+    facts, _ = read_facts(tmp_path / "crews.xlsx")
+    assert (cells(facts, "Done"), facts.tables[0].columns[2].numbers.tolist()) == (
+        ["7%", "100%"],
+        [7.5, 37.5],
+    )
+
+
+def test_headers_that_repeat_take_the_one_above_them(read):
+    facts, _ = read("Club,Home,,Away,\n,Won,Lost,Won,Lost\nOtters,5,1,2,4\nHares,3,3,1,5\n")
+    assert [*facts.tables[0].column_numbers] == ["Club", "Home Won", "Home Lost", "Away Won", "Away Lost"]
+
+
+def test_headings_between_rows_make_a_column(read):
+    rows = "Ada,Cook,2001,5\nBo,Porter,2002,6\n"
+    facts, report = read(f"Name,Job,Year,Pay\nKitchen,,,\n{rows}Laundry,,,\n{rows}")
+    assert (cells(facts, "Section"), report.rows("Headings")) == (["Kitchen"] * 2 + ["Laundry"] * 2, [2, 5])
+
+
 def test_rows_are_numbered_as_a_spreadsheet_shows_them(read):
     facts, report = read(f'Our board\n\n{HEADER}"Ada\nKing",r,X,2001,\n,,,,\n\n{HEADER}Bo,r,X,2002,\n')
     assert facts.tables[0].source_rows.tolist() == [4, 8]

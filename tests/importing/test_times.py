@@ -17,6 +17,7 @@ from tests.importing.views import HEADER, intervals
         ("1999–2004", "1999", "2004"),
         ("2004 to present", "2004", "on"),
         ("1998/99", "1998", "1999"),
+        ("28 Dec - 4 Jan 2019", "2018-12-28", "2019-01-04"),
         ("5–7 March 2001", "2001-03-05", "2001-03-07"),
         ("Feb 27 – Mar 2, 2001", "2001-02-27", "2001-03-02"),
         ("12 May 1950 (aged 61)[3]", "1950-05-12", "1950-05-12"),
@@ -114,6 +115,15 @@ def test_a_far_future_stand_in_is_no_end(text):
         ("War,From year,From month,To year,To month\nA,1803,5,1805,12", [("1803-05", "1805-12")]),
         ("Name,Date,Start,End\nAda,2024-03-01,6:30,9:00", [("2024-03-01T06:30:00", "2024-03-01T09:00:00")]),
         ("Ship,Call date,Call time\nA,2024-03-01,14:05:09", [("2024-03-01T14:05:09",) * 2]),
+        ("Name,Date,In,Out\nAda,2024-03-01,8:30,4:45", [("2024-03-01T08:30:00", "2024-03-01T16:45:00")]),
+        ("Name,Date,Start,End\nAda,2024-03-01,16:00,24:00", [("2024-03-01T16:00:00", "2024-03-02T00:00:00")]),
+        ("Room,Date,Slot\nA,2024-03-01,09:00-10:15", [("2024-03-01T09:00:00", "2024-03-01T10:15:00")]),
+        ("Cook,Week commencing\nAda,2024-03-04", [("2024-03-04", "2024-03-10")]),
+        ("Cook,Week ending\nAda,2024-03-10", [("2024-03-04", "2024-03-10")]),
+        (
+            "Start,Completed,Payee,Amount\n2024-03-01,2024-03-03,Inn,-8.50\n2024-03-02,2024-03-04,Bus,-2.10",
+            [("2024-03-01",) * 2, ("2024-03-02",) * 2],
+        ),
         ("Runner,Date,Time\nAda,2024-03-01,2:19:41", [("2024-03-01",) * 2]),
         (
             "Ship,Start date,Start time,End date,End time\nA,2024-03-01,8:00,2024-03-04,7:15",
@@ -203,6 +213,29 @@ def test_an_unknown_zone_is_refused(read):
 )
 def test_the_table_shows_whether_an_end_day_is_included(read, rows, included):
     assert read("Name,From,To\n" + rows)[0].tables[0].end_included is included
+
+
+@pytest.mark.parametrize(("days", "included"), [(5, True), (4, False)])
+def test_a_count_of_days_shows_it_too(read, days, included):
+    facts, _ = read(f"Name,From,To,Days\nA,2024-03-04,2024-03-08,{days}")
+    assert facts.tables[0].end_included is included
+
+
+def test_nobody_is_born_after_being_hired(read):
+    table = read("Name,Born,Hired\nAda,3/14/28,5/20/1951\nBo,6/15/25,7/21/1949")[0].tables[0]
+    assert [Interval.of(row).start.iso() for row in table.columns[1].times] == ["1928-03-14", "1925-06-15"]
+
+
+def test_a_diary_gives_each_day_once(read):
+    days = ["2024-03-01", "", "2024-03-02", "", "", "2024-03-05"]
+    facts, report = read("Date,Chore\n" + "".join(f"{day},Chore {n}\n" for n, day in enumerate(days)))
+    assert [start[-1] for start, _ in intervals(facts.tables[0])] == [*"112225"]
+    assert report.rows("filled in from above") == [3, 5, 6]
+
+
+def test_a_date_that_is_only_missing_is_not_filled_in(read):
+    facts, _ = read("Date,Chore\n2024-03-01,Mop\n2024-03-02,Dust\n,Iron\n2024-03-05,Cook\n")
+    assert intervals(facts.tables[0])[2] == ("?", "?")
 
 
 @pytest.mark.parametrize("header", ["Item,Shelf,Effective date", "Item,Shelf,Since", "Item,Price,Date"])

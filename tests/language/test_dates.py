@@ -39,6 +39,7 @@ PERIODS = {
     "the 1st century BC": "-0099/0000",
     "Q3 2016": "2016-07/2016-09",
     "the last quarter of 2016": "2016-10/2016-12",
+    "week 19 of 2024": "2024-05-06/2024-05-12",
     "early 2015": "2015-01/2015-04",
     "2011/12": "2011/2012",
     "1999-00": "1999/2000",
@@ -217,6 +218,26 @@ def test_the_last_day_of_this_month_is_read():
 
 def test_an_ordinal_that_no_month_has_may_be_a_name():
     assert [mention.sure for mention in find_dates("Who lives on the 45th?", AS_OF)] == [False]
+
+
+@pytest.mark.parametrize(
+    ("date", "onwards"),
+    [
+        *(
+            (date, True)
+            for date in ("on or after 4 May 2020", "no earlier than 4 May 2020", "4 May 2020 or later")
+        ),
+        *(
+            (date, False)
+            for date in ("on or before 4 May 2020", "not after 4 May 2020", "4 May 2020 or earlier")
+        ),
+    ],
+)
+def test_a_bound_that_includes_its_day_is_read_whole(date, onwards):
+    [mention] = find_dates(f"Who left {date}?", AS_OF)
+    day = Period.of(2020, 5, 4)
+    assert mention.words == date.lower()
+    assert mention.period == (Period(day.first, FOREVER) if onwards else Period(-FOREVER, day.last))
 
 
 def test_a_bare_number_may_be_part_of_a_name():

@@ -26,7 +26,7 @@ _CUE = re.compile(
 )
 # Trying every form is slow, so it is done only at a word that can open one.
 _OPENING = re.compile(
-    r"(?u:(?<!\w))(?:['\d]|[qh][1-4]|fy|a\.?d|(?:an?|at|the|this|last|next|past|previous|coming|final|latter|"
+    r"(?u:(?<!\w))(?:['\d]|[qh][1-4]|fy|a\.?d|(?:an?|at|on|in|not?|up|the|this|last|next|past|previous|coming|final|latter|"
     r"start|beginning|end|close|early|late|half|few|several|couple|some|more|less|over|under|season|tax|new)\b|"
     r"(?:jan|feb|ma[ry]|apr|ju[nl]|aug|sep|oct|nov|dec|mon|tue|wed|thu|fri|sat|sun|mid|noon|to[dmn]|yest|year|"
     r"week|quarter|centur|morn|aftern|even|night|[yqm]td|christmas|boxing|hallow|easter|thanks|spring|summer|"

@@ -93,6 +93,7 @@ FORMS = [
     # Not the end of "what was Theresa May in 2016".
     Form(rf"{_MONTH}{OF}?{_YEAR}", stretches.spelled, rf"(?:(?!{MONTH} in )|{_AFTER_PREPOSITION})"),
     Form(r"(?P<year>\d{4})-?w(?P<nth>\d\d)", stretches.iso_week),
+    Form(rf"week (?P<nth>\d\d?){OF}(?P<year>\d{{4}})", stretches.iso_week, sure=False),
     Form(
         rf"(?P<year>\d{{4}})(?P<mark>{_DASH}|/)(?P<until>\d{{4}}|\d\d?)",
         stretches.years,

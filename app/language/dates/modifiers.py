@@ -21,7 +21,7 @@ from app.language.dates.units import (
     weekday_from,
 )
 from app.language.numbers import COUNT, ORDINAL, spelt_value
-from app.tables.time import DAY, NO_YEAR, Period, calendar_day
+from app.tables.time import DAY, FOREVER, NO_YEAR, Period, calendar_day
 
 _TENTHS = ((0, 4), (3, 7), (6, 10))  # of a decade or a century; they overlap, as in speech
 _SIDE = r"(?P<side>before|prior to|after|following)"
@@ -158,6 +158,14 @@ def _on_weekday(match: Match, period: Period) -> Period:
     raise Unreadable("is not on that day of the week")
 
 
+def _or_earlier(match: Match, period: Period) -> Period:
+    return Period(-FOREVER, period.last)
+
+
+def _or_later(match: Match, period: Period) -> Period:
+    return Period(period.first, FOREVER)
+
+
 def _vague(match: Match, period: Period) -> Period:
     raise Unreadable("is not exact enough; name its first and last day")
 
@@ -168,6 +176,8 @@ _NTH = rf"(?:the )?(?P<nth>{ORDINAL}|last|final)"
 _NOT_A_LENGTH = "".join(rf"(?<!\b{word} )" for word in ("for", "than", "least", "most", "over", "under"))
 
 MODIFIERS: list[tuple[str, Callable[[Match, Period], Period]]] = [
+    (r"(?:(?:on|in|at) or before|not? later than|not after|up to and including) ", _or_earlier),
+    (r"(?:(?:on|in|at) or after|not? earlier than|not before) ", _or_later),
     (
         r"(?:the (?:very )?|year[ -](?=end))?(?P<edge>start|beginning|end|close)"
         r"(?: of (?:(?:the )?day (?:on )?(?!before|after))?|-|(?<=r.end) )",

@@ -9,7 +9,7 @@ from app.language.dates.modifiers import MODIFIERS
 from app.language.dates.relative import PARTS_OF_DAY, SHIFTS, part_of_day
 from app.language.dates.stretches import read_year
 from app.language.dates.units import Match, Setting, Unreadable, unit_around
-from app.tables.time import Period, calendar_day
+from app.tables.time import FOREVER, Period, calendar_day
 
 
 def _unnamed(pattern: str) -> str:
@@ -22,6 +22,7 @@ _YEARLESS = "(?:" + "|".join(_unnamed(form.pattern) + form.after for form in (*Y
 _IN_YEAR = rf"(?P<date>{_YEARLESS}){OF}(?:(?P<shift>last|this|next) year|(?P<year>\d{{4}}))"
 _NEAREST = rf"{SHIFT} (?P<date>{_YEARLESS})"
 _PART = rf" (?:in the )?(?P<part>{'|'.join(PARTS_OF_DAY)})"
+_OR_BEYOND = r" or (?P<way>earlier|later|(?:before|after)(?= *(?:$|[?.,!])))"
 _CLOCK = rf"(?:{SPOKEN}|{DIGITAL})"
 _ZONED = rf"(?:,? ?\(?(?P<zone>{ZONE})\)?)?"
 _HOUR = r"(?:\d\d?(?:\.\d\d)?|\d{4})"
@@ -46,7 +47,8 @@ _AT = following("at")
 PHRASE = re.compile(
     rf"(?:(?:{_CLOCK}|{_AT}\d{{4}}(?= on )|{_AT}\d\d?(?= (?:this|tonight|last night|tomorrow|yesterday)))"
     rf"(?P<early>){_unnamed(_ZONED)}{_THEN_DAY})?"
-    rf"(?P<day>(?P<modifiers>(?:{_MODIFIER}){{0,4}})(?:{_DATE})(?:(?<!\d{{4}}){_unnamed(_PART)}{END})?)"
+    rf"(?P<day>(?P<modifiers>(?:{_MODIFIER}){{0,4}})(?:{_DATE})(?:(?<!\d{{4}}){_unnamed(_PART)}{END})?"
+    rf"(?:{_unnamed(_OR_BEYOND)}{END})?)"
     rf"(?(early){_unnamed(_ZONED)}|(?:{_THEN_CLOCK}(?P<late>{_CLOCK}){_unnamed(_ZONED)}"
     rf"| at {_HOUR}(?= *(?:$|[?!]))| (?:utc|gmt))?){END}",
     re.ASCII,
@@ -73,6 +75,7 @@ _CLOCK_LAST = re.compile(
 _HAS_CLOCK = re.compile(rf"{_CLOCK}| at \d| utc| gmt|^\d{{4}} on |^\d\d? (?:this|to|last n|yes)")
 _WITH_YEAR, _WITH_SHIFT = re.compile(_IN_YEAR, re.ASCII), re.compile(_NEAREST, re.ASCII)
 _WITH_PART = re.compile(rf"(?P<day>.+?){_PART}", re.ASCII)
+_WITH_BEYOND = re.compile(rf"(?P<day>.+?){_OR_BEYOND}", re.ASCII)
 
 
 def read_phrase(words: str, setting: Setting) -> Period:
@@ -96,6 +99,9 @@ def _read_date(words: str, setting: Setting) -> Period:
     if found := _form_of(words):
         form, parts = found
         return form.read(parts, setting)
+    if match := _WITH_BEYOND.fullmatch(words):
+        first, last = _read_date(match["day"], setting)
+        return Period(first, FOREVER) if match["way"] in ("later", "after") else Period(-FOREVER, last)
     this_year = calendar_day(setting.now)[0]
     if match := _WITH_YEAR.fullmatch(words):
         year = read_year(match["year"]) if match["year"] else this_year + SHIFTS[match["shift"]]

@@ -61,7 +61,8 @@ def _table(draft: DraftTable, name: str, entities: Entities, entity_keys: Keys, 
     columns = []
     for header, column in zip(headers, draft.columns, strict=True):
         if _holds_entities(column):
-            columns.append(Column(header, column.type, entities.cells(column), numbers=column.numbers))
+            cells = entities.cells(column)
+            columns.append(Column(header, column.type, cells, numbers=column.numbers, unit=column.unit))
             _report_names(column, entities, rows, report)
         else:
             spellings = [*map(tidy, column.cells.spellings)]

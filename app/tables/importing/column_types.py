@@ -3,14 +3,16 @@
 import math
 import re
 from collections import Counter
+from functools import partial
 
 import numpy as np
 
 from app.errors import InputError
 from app.tables.identity import LONGEST_NAME, tidy
-from app.tables.importing.amounts import has_decimal_comma, number_inside, read_amount
+from app.tables.importing.amounts import Notation, decimal_marks, hours_in, notation_of, read_amount
 from app.tables.importing.drafts import DraftColumn
 from app.tables.importing.grid import Cells
+from app.tables.importing.measures import number_inside, shared_unit
 from app.tables.importing.report import Report
 from app.tables.importing.roles import DATE_ROLES, says
 from app.tables.importing.spans import EPOCH, SERIAL, YEAR_MONTH, is_date, is_surely_date, says_no_date
@@ -30,11 +32,22 @@ _AMOUNTS = (
     r"|sales|revenue|enrollment|days|minutes|hours|duration|of|room|model|class|m|ft|km|kg"
 )
 _MEASURES = r"days|minutes|hours|km|miles?|balance|price|pay|rate|\w+ to date"
+_HOURS = r"hours|hrs|overtime|break|time (spent|worked|logged)"
 _WORDS_OF_TEXT = 9
 _REFERENCE = re.compile(r"[A-Z\d/-]*\d[A-Z\d/-]*")
 
 
-def settle_type(column: DraftColumn, rows: Ints, report: Report) -> None:
+def has_decimal_comma(columns: list[DraftColumn]) -> bool:
+    """Whether some column of numbers shows one, and none a point."""
+    marks = set[str]()
+    for cells in (column.cells for column in columns if column.role not in ("id", "version", "remark")):
+        own = decimal_marks(set(cells.sample))
+        notation = Notation(own == {","})
+        marks |= own if own and cells.share(partial(read_amount, notation=notation)) >= 0.9 else set()
+    return marks == {","}
+
+
+def settle_type(column: DraftColumn, rows: Ints, report: Report, decimal_comma: bool) -> None:
     """Also blanks the cells that stand for no value. A column of times is read later, with the others."""
     if _holds_times(column):
         column.type = Type.TIME
@@ -46,7 +59,8 @@ def settle_type(column: DraftColumn, rows: Ints, report: Report) -> None:
     is_label = column.role in ("id", "version") or cells.share(re.compile(r"0\d{2,}$|\d{16,}$").match) > 0.1
     if is_label or _are_versions(column):
         return
-    if column.role != "ordinal" and _read_amounts(column, rows, report):
+    notation = notation_of(column.header, cells.sample, decimal_comma)
+    if column.role != "ordinal" and _read_amounts(column, notation, rows, report):
         return
     words = sum(text.count(" ") + 1 for text in cells.sample) / len(cells.sample)
     # A ref may be an id, and a description the only name that an item has.
@@ -55,18 +69,21 @@ def settle_type(column: DraftColumn, rows: Ints, report: Report) -> None:
     )
     if (column.role == "remark" and not is_name) or words > _WORDS_OF_TEXT:
         column.type = Type.TEXT
-    elif cells.share(lambda text: not math.isnan(number_inside(text))) > 0.5:
-        column.numbers = cells.spread([*map(number_inside, cells.spellings)], math.nan)
+    elif cells.share(lambda text: not math.isnan(number_inside(text, notation))) > 0.5:
+        column.unit = shared_unit(cells.sample)
+        numbers = [number_inside(text, notation, column.unit) for text in cells.spellings]
+        column.numbers = cells.spread(numbers, math.nan)
 
 
-def give_type(column: DraftColumn, type_: Type, rows: Ints, report: Report) -> None:
+def give_type(column: DraftColumn, type_: Type, rows: Ints, report: Report, decimal_comma: bool) -> None:
     """As the user says, unless the cells cannot be read so."""
     column.type = type_
     if type_ is Type.TIME:
         _holds_times(column)  # which finds whether they lack years
         return
     _blank_missing(column, rows, report)
-    if type_ is Type.NUMBER and not _read_amounts(column, rows, report, is_said=True):
+    notation = notation_of(column.header, column.cells.sample, decimal_comma)
+    if type_ is Type.NUMBER and not _read_amounts(column, notation, rows, report, is_said=True):
         needs = "most cells must be numbers, with at most one unit"
     elif type_ is Type.FLAG and not _read_flags(column, is_said=True):
         needs = "each cell must be yes or no, true or false, or 1 or 0"
@@ -169,24 +186,28 @@ def _read_flags(column: DraftColumn, is_said: bool = False) -> bool:
     return True
 
 
-def _read_amounts(column: DraftColumn, rows: Ints, report: Report, is_said: bool = False) -> bool:
+def _read_amounts(
+    column: DraftColumn, notation: Notation, rows: Ints, report: Report, is_said: bool = False
+) -> bool:
     cells = column.cells
-    comma = has_decimal_comma(cells.sample)
-    if (
-        not is_said
-        and cells.share(lambda text: read_amount(text, comma) or _NO_AMOUNT.fullmatch(text)) < 0.95
-    ):
+    in_hours = says(column.header, _HOURS) and column.role not in ("start", "end")
+
+    def read(text: str) -> tuple[float, str] | None:
+        return read_amount(text, notation) or (hours_in(text) if in_hours else None)
+
+    if not is_said and cells.share(lambda text: read(text) or _NO_AMOUNT.fullmatch(text)) < 0.95:
         return False
-    amounts = [read_amount(text, comma) for text in cells.spellings]
+    amounts = [*map(read, cells.spellings)]
     units = Counter(amount[1] for amount in amounts if amount and amount[1])
     numbers = cells.spread([amount[0] if amount else math.nan for amount in amounts], math.nan)
     odd = np.isnan(numbers) & cells.where(lambda text: not _NO_AMOUNT.fullmatch(text))
     are_many_odd = odd.sum() > cells.filled.sum() / 2 if is_said else odd.mean() > 0.02
     if len({unit.lower().rstrip("s.") for unit in units}) > 1 or are_many_odd or not any(amounts):
         return False
-    shown = (f"{text} in {column}" for text in cells.texts(odd))
-    report.add("Not a number, and left out of sums", rows[odd], shown)
-    in_header = re.search(r"\(([^\d()]{1,12})\)$|([%$€£])", column.header)
+    unread = np.isnan(numbers) & cells.filled
+    shown = (f"{text} in {column}" for text in cells.texts(unread))
+    report.add("Not a number, and left out of sums", rows[unread], shown)
+    in_header = re.search(r"\(([^\d()]{1,12}|[$€£] ?'?000s?)\)$|([%$€£])", column.header)
     column.type, column.numbers = Type.NUMBER, numbers
     # A word after only a few of the numbers is a remark.
     unit = next((u for u, count in units.most_common(1) if len(u) < 4 or 2 * count >= len(amounts)), None)

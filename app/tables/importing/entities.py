@@ -13,7 +13,7 @@ from app.tables.table import BLANK, Ints
 
 
 def usual_spellings(uses: Mapping[str, int]) -> dict[str, str]:
-    """The commonest spelling of each folded name: names that differ only by case or spacing are one."""
+    """The commonest spelling of each folded name."""
     counts: Counter[str] = Counter()
     for text, count in uses.items():
         counts[tidy(text)] += count

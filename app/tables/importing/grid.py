@@ -35,10 +35,7 @@ class Cells:
     @classmethod
     def joined(cls, parts: Sequence["Cells"], join: Callable[..., str | None]) -> "Cells":
         """`join` gets a row's texts, and is called once for each distinct combination."""
-        combination = np.zeros(len(parts[0].codes), np.int64)
-        for part in parts:
-            combined = combination * (len(part.spellings) + 1) + part.codes + 1
-            _, firsts, combination = np.unique(combined, return_index=True, return_inverse=True)
+        firsts, combination = combinations(parts)
         distinct = cls.of(join(*texts) for texts in zip(*(p.texts(firsts) for p in parts), strict=True))
         return cls(distinct.codes[combination], distinct.spellings)
 
@@ -85,6 +82,15 @@ class Cells:
         places = used.cumsum(dtype=np.int32) - 1
         places[BLANK] = BLANK
         return Cells(places[codes], [self.spellings[code] for code in np.flatnonzero(used[:-1]).tolist()])
+
+
+def combinations(parts: Sequence[Cells]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """The first row of each distinct combination of cells, and each row's combination."""
+    combination = np.zeros(len(parts[0].codes), np.intp)
+    for part in parts:
+        combined = combination * (len(part.spellings) + 1) + part.codes + 1
+        _, firsts, combination = np.unique(combined, return_index=True, return_inverse=True)
+    return firsts, combination
 
 
 @dataclass(eq=False)

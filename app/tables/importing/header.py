@@ -1,7 +1,9 @@
 """A sheet's header, and the rows under it that are facts."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
+from itertools import accumulate
 
 import numpy as np
 
@@ -28,10 +30,25 @@ def split_header(grid: Grid, header_row: int | None, report: Report) -> Grid:
     if header is None and header_row:
         raise InputError(f"Row {header_row} of {grid.name!r} is empty, so it cannot be the header.")
     above = grid.rows < header_row
+    if header and (grouped := _grouped(header, grid.texts(grid.rows == header_row - 1))):
+        header, above = grouped, grid.rows < header_row - 1
     report.add("Above the header, kept as the table's title", grid.rows[above], grid.lines(above))
     titles = [" ".join(dict.fromkeys(filter(None, texts))) for texts in grid.texts(above)]
     headers = [tidy(cell) for cell in header or [""] * len(grid.columns)]
     return replace(grid.take(grid.rows > header_row), headers=headers, about=[*grid.about, *titles])
+
+
+def _grouped(header: tuple[str, ...], above: list[tuple[str, ...]]) -> tuple[str, ...]:
+    """Headers that repeat, each after the one that spans it in the row above; or none."""
+    if not above or sum(map(bool, above[0])) < 2:
+        return ()
+    groups: Iterable[str] = accumulate(above[0], lambda left, own: own or left)
+    grouped = tuple(
+        f"{group} {own}" if own and header.count(own) > 1 else own or over
+        for own, group, over in zip(header, groups, above[0], strict=True)
+    )
+    named = [*filter(None, header)]
+    return grouped if len(set(named)) < len(named) and len(set(grouped) - {""}) >= len(named) else ()
 
 
 def without_summaries(grid: Grid, report: Report) -> Grid:
@@ -51,15 +68,38 @@ def without_summaries(grid: Grid, report: Report) -> Grid:
             totals[row] = _is_total(texts, dated, is_last=row == len(totals) - 1)
         if any(_adds_up(column, labelled & ~totals, ~labelled) for column in grid.columns):
             totals = labelled
+    totals |= _unlabelled_totals(grid, ~repeats & ~totals)
     report.add("Totals, left out", grid.rows[totals], grid.lines(totals))
     return grid.take(~repeats & ~totals)
+
+
+def _unlabelled_totals(grid: Grid, kept: Mask) -> Mask:
+    """Rows of amounts alone, one of which sums the rows since the last such row, or all the rows above."""
+    bare = kept & ~grid.columns[0].filled
+    totals = np.zeros(len(bare), bool)
+    if not bare.any():
+        return totals
+    amounts = [c for c in grid.columns if c.share(read_amount) >= 0.9 and c.share(is_surely_date) < 0.5]
+    for column in grid.columns:
+        bare &= column in amounts or ~column.filled
+    rows = np.flatnonzero(bare)
+    for column in amounts if len(rows) else ():
+        numbers = _numbers(column)
+        running = np.cumsum(numbers * (kept & ~bare))[rows]
+        sums = np.isclose(numbers[rows], running) | np.isclose(numbers[rows], np.diff(running, prepend=0))
+        totals[rows] |= sums & (numbers[rows] != 0)
+    return totals
+
+
+def _numbers(column: Cells) -> np.ndarray:
+    return column.spread([(read_amount(text) or (0,))[0] for text in column.spellings], 0, float)
 
 
 def _adds_up(column: Cells, totals: Mask, others: Mask) -> bool:
     """Whether some rows sum the others, as those of a total for each period do."""
     if not 2 <= totals.sum() <= others.sum() / 2 or column.share(read_amount) < 0.9:
         return False
-    numbers = column.spread([(read_amount(text) or (0,))[0] for text in column.spellings], 0, float)
+    numbers = _numbers(column)
     total = numbers[totals].sum()
     return bool(abs(total - numbers[others].sum()) < 0.001 * abs(total))
 

@@ -87,8 +87,8 @@ def stated_intervals(timing: Timing, rows: Ints, report: Report) -> Stated:
     return Stated(times, is_open, timing.is_date)
 
 
-def includes_end(times: Longs, things: list[Ints]) -> bool:
-    """Whether successors start on the next day, or ends fall on the eve of an anniversary."""
+def includes_end(times: Longs, things: list[Ints], day_counts: np.ndarray | None = None) -> bool:
+    """Whether a count of days says so, successors start on the next day, or ends are anniversaries' eves."""
     times = times[:_MOST_COMPARED]
     starts_on_day = times[:, START_LAST] - times[:, START_FIRST] == DAY - 1
     ended = starts_on_day & (times[:, END_LAST] - times[:, END_FIRST] == DAY - 1)
@@ -96,6 +96,10 @@ def includes_end(times: Longs, things: list[Ints]) -> bool:
     if not ended.any():
         return False
     starts, ends = times[:, START_FIRST] // DAY, times[:, END_FIRST] // DAY
+    if day_counts is not None:
+        spare = (day_counts[:_MOST_COMPARED] - (ends - starts))[ended]
+        if max((spare == 0).mean(), (spare == 1).mean()) >= 0.5:
+            return bool((spare == 1).sum() > (spare == 0).sum())
     # Among many rows, any day is somebody's first, so a successor must share a name.
     groups = [thing[:_MOST_COMPARED].astype(np.int64) << 32 for thing in things]
     if len(times) < 100:

@@ -76,4 +76,4 @@ def _parts(text: str, separator: re.Pattern[str]) -> list[str]:
     if not separator.search(text) or "://" in text:
         return []
     parts = [part for part in separator.split(text) if part.strip()]
-    return parts if len(parts) > 1 and not any(map(_NO_NAME.fullmatch, parts)) else []
+    return parts if len(set(parts)) > 1 and not any(map(_NO_NAME.fullmatch, parts)) else []

@@ -1,4 +1,4 @@
-"""The rows that stand around a file's facts: rules, a second row of headers, footnotes and shifted rows."""
+"""The rows around a file's facts: rules, a second row of headers, footnotes, shifted rows, headings."""
 
 import re
 from dataclasses import replace
@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from app.tables.importing.amounts import read_amount
-from app.tables.importing.grid import Grid
+from app.tables.importing.grid import Cells, Grid
 from app.tables.importing.report import Report
 from app.tables.importing.roles import role_of
 from app.tables.importing.spans import is_surely_date
@@ -16,7 +16,13 @@ _FOOTNOTE = re.compile(r"(?i)[*†©]|(sources?|notes?|generated|exported|printe
 
 
 def without_margins(grid: Grid, report: Report) -> Grid:
-    for step in (_without_rules, _with_units_in_headers, _without_footnotes, _without_overflow):
+    for step in (
+        _without_rules,
+        _with_units_in_headers,
+        _without_footnotes,
+        _without_overflow,
+        _with_sections,
+    ):
         grid = step(grid, report) if len(grid.rows) else grid
     return grid
 
@@ -77,3 +83,16 @@ def _without_overflow(grid: Grid, report: Report) -> Grid:
         overflows &= np.any([c.filled & ~c.where(is_surely_date) for c in dated], axis=0)
     report.add("More cells than the header has, left out", grid.rows[overflows], grid.lines(overflows))
     return grid.take(~overflows)
+
+
+def _with_sections(grid: Grid, report: Report) -> Grid:
+    """Rows of one cell that each head a block of rows, from the first row on, make a column."""
+    first, *rest = grid.columns
+    headings = first.filled & ~np.any([np.zeros_like(first.filled), *(c.filled for c in rest)], axis=0)
+    has_blocks = headings[0] and not headings[-1] and not (headings[1:] & headings[:-1]).any()
+    if len(rest) < 3 or not has_blocks or not 2 <= headings.sum() <= len(headings) / 3:
+        return grid
+    report.add("Headings, made the column 'Section'", grid.rows[headings], grid.lines(headings))
+    sections = Cells(first.codes[headings][headings.cumsum() - 1], first.spellings)
+    grid = replace(grid, columns=[*grid.columns, sections], headers=[*grid.headers, "Section"])
+    return grid.take(~headings)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from app.errors import InputError
-from app.tables.importing.column_types import give_type, settle_type
+from app.tables.importing.column_types import give_type, has_decimal_comma, settle_type
 from app.tables.importing.dates import known, read_times, run_on
 from app.tables.importing.day_order import day_order
 from app.tables.importing.drafts import DraftColumn, DraftTable, column_named
@@ -11,7 +11,7 @@ from app.tables.importing.grid import Grid
 from app.tables.importing.intervals import stated_intervals
 from app.tables.importing.options import Options
 from app.tables.importing.report import Report, counted
-from app.tables.importing.settling import apply_precisions, settle_centuries, settle_eras
+from app.tables.importing.settling import apply_precisions, fill_down, settle_centuries, settle_eras
 from app.tables.importing.spans import Style, says_no_date
 from app.tables.importing.timing import Timing, choose_timing, life_of
 from app.tables.importing.triples import ROLES, Triple, find_triple, relation_tables
@@ -49,12 +49,14 @@ def read_grid(grid: Grid, options: Options, report: Report, may_ask: bool) -> li
             _check_readable(column, grid)
         if is_doubtful and day_order([c for c in (timing.start, timing.end) if c], grid.rows)[1]:
             place = report.place and f"{report.place}: "
-            raise InputError(f"{place}{reason} Add --day-first or --month-first.")
+            raise InputError(f"{place}{reason} Build with --day-first or --month-first.")
     if reason:
         reason = "which is a guess (--day-first changes it)" if is_doubtful else reason
         report.mapping.append(f"  dates have the {'day' if day_first else 'month'} first, {reason}")
     for start, end in dict.fromkeys([(timing.start, timing.end), life_of(times) or (None, None)]):
         settle_eras(start, end, grid.rows, report)
+    if timing.start is columns[0] and timing.is_date:
+        fill_down(columns[0], grid.rows, report)
     stated = stated_intervals(timing, grid.rows, report)
     triple = find_triple(columns, options)
     report.mapping += _column_lines(columns, timing, triple)
@@ -75,6 +77,8 @@ def _type_columns(
     names = [c for c in names if c and (c.role in ROLES or options.relation or c is names[0])]
     needed = dict.fromkeys(names, Type.NAME) | dict.fromkeys(times, Type.TIME)
     said = {column_named(name, columns): type_ for name, type_ in options.types.items()}
+    if decimal_comma := has_decimal_comma(columns):
+        report.mapping.append("  numbers have a decimal comma")
     for column in columns:
         if column in needed and said.get(column, needed[column]) is not needed[column]:
             part = "dates its rows" if column in times else "says what its rows are about"
@@ -82,9 +86,9 @@ def _type_columns(
         if column in times:
             column.type = Type.TIME
         elif type_ := said.get(column, needed.get(column)):
-            give_type(column, type_, grid.rows, report)
+            give_type(column, type_, grid.rows, report, decimal_comma)
         else:
-            settle_type(column, grid.rows, report)
+            settle_type(column, grid.rows, report, decimal_comma)
     return times + [column for column in columns if said.get(column) is Type.TIME]
 
 
@@ -114,5 +118,7 @@ def _column_lines(columns: list[DraftColumn], timing: Timing, triple: Triple | N
         part = f", {part_of[column.place]}" if column.place in part_of else ""
         sample = ", ".join(repr(text[:30]) for text in column.cells.spellings[:2])
         yield f"  {column}: {column.type}{unit}{yearless}{part} ({sample or 'empty'})"
+    if timing.remark:
+        yield f"  {timing.remark}"
     if timing.start is None and timing.end is None:
         yield "  no column holds dates (--date, or --start and --end, name them)"

@@ -10,7 +10,7 @@ from app.tables.importing.drafts import DraftColumn
 from app.tables.importing.grid import Mask
 from app.tables.importing.report import Report
 from app.tables.table import Ints, Longs
-from app.tables.time import Period, Precision, calendar_day
+from app.tables.time import DAY, Period, Precision, calendar_day
 
 _SHORT_YEAR = re.compile(
     r"(?:[A-Za-z]{3,},? )?(?:\d\d?[-/. ]\d\d?[-/. ]|\d\d?[- ]?[A-Za-z]{3,}[- ]?"
@@ -41,6 +41,9 @@ def settle_centuries(columns: list[DraftColumn], rows: Ints, report: Report) -> 
                 agrees = known(other.times) & ~short_years(other) & ((whole - years) % 100 == 0)
                 if agrees[short].mean() > 0.5:
                     settled = np.where(agrees, whole, settled)
+                elif column.role == "birth" and not other.yearless:
+                    is_later = known(other.times) & ~short_years(other) & (settled > whole)
+                    settled = np.where(is_later, settled - 100, settled)
         shift_years(column.times, (settled - years) * short)
         report.add(
             "Two-digit years, given the century that fits the row and column",
@@ -76,6 +79,18 @@ def settle_eras(start: DraftColumn | None, end: DraftColumn | None, rows: Ints, 
         shift_years(end.times, (1 - 2 * last) * moved)
         finding += f" and {end}"
     report.add(finding, rows[moved], start.cells.texts(moved))
+
+
+def fill_down(column: DraftColumn, rows: Ints, report: Report) -> None:
+    """A diary gives each day once, in order, on the first of its rows."""
+    filled, times = column.cells.filled, column.times
+    if times is None or not filled[0] or filled.mean() > 0.6 or filled.sum() < 3:
+        return
+    steps = np.diff(times[filled, 0])
+    if (times[filled, 3] - times[filled, 0] < DAY).all() and ((steps > 0).all() or (steps < 0).all()):
+        above = np.flatnonzero(filled)[filled.cumsum() - 1]
+        column.cells, column.times = column.cells.take(above), times[above]
+        report.add("Empty dates, filled in from above", rows[~filled], column.cells.texts(~filled))
 
 
 def apply_precisions(columns: list[DraftColumn], report: Report) -> None:

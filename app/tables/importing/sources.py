@@ -2,10 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import takewhile
 from pathlib import Path
-
-import numpy as np
 
 from app.errors import InputError
 from app.tables.clock import zone_name, zone_named
@@ -13,12 +10,13 @@ from app.tables.identity import fold
 from app.tables.importing.dates import shared_zone
 from app.tables.importing.drafts import DraftTable, asking, column_named
 from app.tables.importing.files import read_sheets
-from app.tables.importing.grid import Cells, Grid
+from app.tables.importing.grid import Grid
 from app.tables.importing.header import split_header, without_summaries
 from app.tables.importing.margins import without_margins
 from app.tables.importing.options import Options
 from app.tables.importing.reading import read_grid, untyped_columns
 from app.tables.importing.report import Report
+from app.tables.importing.stacking import stacked
 
 
 def read_files(paths: Sequence[Path], options: Options, report: Report) -> list[Grid]:
@@ -52,7 +50,7 @@ def read_grids(
         is_plain = all(headers) and len(set(headers)) == len(headers)
         if len((grid := without_summaries(grid, report)).rows):
             alike.setdefault(frozenset(headers) if is_plain else grid, []).append(grid)
-    merged = [_stacked(parts, report) for parts in alike.values()]
+    merged = [stacked(parts, report) for parts in alike.values()]
     _check_columns(merged, options)
     options = replace(options, time_zone=_zone(merged, options, report))
     drafts = []
@@ -60,22 +58,6 @@ def read_grids(
         report.place = grid.name if len(merged) > 1 else ""
         drafts += read_grid(grid, options, report, may_ask)
     return drafts, options.time_zone
-
-
-def _stacked(parts: list[Grid], report: Report) -> Grid:
-    """Sheets with the same headers are one table."""
-    if len(parts) == 1:
-        return parts[0]
-    by_header = [{fold(column.header): column.cells for column in untyped_columns(part)} for part in parts]
-    headers = [column.header for column in untyped_columns(parts[0])]
-    columns = [Cells.stacked([cells[fold(header)] for cells in by_header]) for header in headers]
-    words = zip(*((part.file or part.name).replace("-", " ").split() for part in parts), strict=False)
-    name = " ".join(same[0] for same in takewhile(lambda same: len(set(same)) == 1, words)) or parts[0].name
-    report.mapping.append(
-        f"{', '.join(repr(part.name) for part in parts)} have the same headers, and are one table"
-    )
-    about = [line for part in parts for line in part.about]
-    return Grid(name, columns, np.concatenate([part.rows for part in parts]), headers, about)
 
 
 def _check_columns(grids: list[Grid], options: Options) -> None:

@@ -7,8 +7,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from app.tables.date_cells import read_cell
-from app.tables.importing.amounts import FULL_WIDTH
-from app.tables.spelling import MONTH, WEEKDAY, AmbiguousDate
+from app.tables.identity import FULL_WIDTH
+from app.tables.spelling import MONTH, MONTHS, WEEKDAY, AmbiguousDate
 from app.tables.time import DAY, MINUTE, NO_YEAR, ONGOING, UNKNOWN, Period
 
 Span = tuple[Period | None, Period | None]
@@ -157,8 +157,9 @@ def _ends(plain: str, style: Style) -> list[tuple[str, str]]:
     for mark in _TO.finditer(plain):
         opening, closing = plain[: mark.start()], plain[mark.end() :]
         year = re.search(r" \d{4}$", closing)
-        if _YEARLESS.fullmatch(opening) and year and re.search(MONTH, opening):
-            ends.append((opening + year[0], closing))
+        if _YEARLESS.fullmatch(opening) and year and _month_in(opening):
+            is_year_before = _month_in(opening) > (_month_in(closing) or 12)
+            ends.append((f"{opening} {int(year[0]) - is_year_before:04d}", closing))
         elif opening.isdigit() and (era := re.fullmatch(r"\d+( bce?)", closing)):
             ends.append((opening + era[1], closing))
         elif (
@@ -178,3 +179,8 @@ def _ends(plain: str, style: Style) -> list[tuple[str, str]]:
         ):
             ends.append((opening, closing))
     return ends
+
+
+def _month_in(plain: str) -> int:
+    match = re.search(MONTH, plain)
+    return MONTHS[match[0]] if match else 0

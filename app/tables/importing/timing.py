@@ -1,12 +1,12 @@
 """Which columns are a row's time."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import takewhile
 
 import numpy as np
 
-from app.tables.clock import split_clock
+from app.tables.importing.clocks import at_times, find_clocks
 from app.tables.importing.dates import known, shift_years, times_of, years_of
 from app.tables.importing.drafts import DraftColumn, column_named
 from app.tables.importing.grid import Cells
@@ -15,10 +15,12 @@ from app.tables.importing.pairing import SIDELINES, Pair, best_pair, times_in
 from app.tables.importing.roles import says
 from app.tables.importing.spans import Style
 from app.tables.table import Longs, Type
-from app.tables.time import DAY, FOREVER, HOUR, NO_YEAR, Period
+from app.tables.time import DAY, FOREVER, NO_YEAR, Period
 
-_CLOCK = re.compile(r"(?i)(?:[01]?\d|2[0-3])(?::[0-5]\d){1,2}|\d\d?(?::\d\d){0,2} ?[ap]\.?m\.?")
-_SURE_CLOCK = re.compile(r"(?i)\d\d:\d\d(?::00)?|.*m\.?")
+_WEEK_FROM = r"(week|wk) (commencing|starting|start|beginning|of)|w ?c"
+_WEEK_TO = r"(week|wk) (ending|ended|end)|w e(?! f)"
+_CLEARING = 4 * DAY
+_CENTS = re.compile(r"[.,]\d\d(?!\d)")
 
 
 @dataclass
@@ -27,6 +29,7 @@ class Timing:
     end: DraftColumn | None = None
     is_date: bool = False  # `start` says when something happened, not when it began
     parts: tuple[DraftColumn, ...] = ()  # further columns that complete it: a year, a time of day
+    remark: str = ""  # for the report
 
 
 def choose_timing(columns: list[DraftColumn], options: Options) -> Timing:
@@ -37,9 +40,13 @@ def choose_timing(columns: list[DraftColumn], options: Options) -> Timing:
     filled = [column for column in times if (abs(times_in(column)) < FOREVER).any()]
     names = [column for column in columns if column.type is Type.NAME]
     pair = best_pair([start] if start else filled, [end] if end else times, names, is_given=bool(end))
+    if pair and not (start or end) and _are_booking_dates(pair, columns):
+        return _completed(Timing(pair[0], is_date=True), columns)
     if pair or start or end:
         return _completed(Timing(*(pair or (start, end))), columns)
     best = max(filled, key=lambda column: _likelihood(column, filled[:8]), default=None)
+    if best and says(best.header, f"{_WEEK_FROM}|{_WEEK_TO}"):
+        return _whole_weeks(best)
     if best and (life := life_of(times)):
         is_occasional = known(times_in(best)).sum() < 0.9 * known(times_in(life[0])).sum()
         if best in life or is_occasional:
@@ -52,6 +59,24 @@ def choose_timing(columns: list[DraftColumn], options: Options) -> Timing:
 def life_of(times: list[DraftColumn]) -> Pair | None:
     born, died = (next((c for c in times if c.role == role), None) for role in ("birth", "death"))
     return (born, died) if born and died else None
+
+
+def _are_booking_dates(pair: Pair, columns: list[DraftColumn]) -> bool:
+    """In a bank statement, a payment is made on one day and cleared soon after. It does not last."""
+    sums = (c.numbers for c in columns if c.type is Type.NUMBER and c.cells.share(_CENTS.search) > 0.5)
+    if not any(numbers is not None and (numbers < 0).mean() >= 0.5 for numbers in sums):
+        return False
+    made, cleared = map(times_in, pair)
+    both = known(made) & known(cleared)
+    return bool(both.any() and np.median(cleared[both, 0] - made[both, 0]) <= _CLEARING)
+
+
+def _whole_weeks(column: DraftColumn) -> Timing:
+    times = times_in(column).copy()
+    is_day = times[:, 3] - times[:, 0] == DAY - 1
+    times[is_day] += DAY * np.array([0, 0, 6, 6] if says(column.header, _WEEK_FROM) else [-6, -6, 0, 0])
+    weeks = replace(column, times=times)
+    return Timing(weeks, is_date=True, remark=f"each row lasts for the week that {column} gives")
 
 
 def _likelihood(column: DraftColumn, others: list[DraftColumn]) -> tuple[float, ...]:
@@ -90,15 +115,19 @@ def _completed(timing: Timing, columns: list[DraftColumn]) -> Timing:
         for column in filter(None, (start, end)):
             _give_years(column, year)
         parts.append(year)
-    opening, closing = (None, None) if start.yearless else _clocks(start, columns)
-    if opening and (closing or not end):
-        parts += [opening, closing] if closing and end else [opening]
-        last = closing and _at(end or start, closing, end or closing)
-        start = _at(start, opening, start)
-        if last and not end:  # a night shift ends on the next day
-            times_in(last)[times_in(last)[:, 3] < times_in(start)[:, 0]] += DAY
-        end = last
-    return Timing(start, end, timing.is_date and not end, tuple(parts))
+    clocks = None if start.yearless else find_clocks(start, end, columns)
+    if not clocks or (end and clocks.closing is None):
+        return Timing(start, end, timing.is_date and not end, tuple(parts))
+    opening = at_times(start, clocks.opening)
+    if clocks.closing is not None:
+        closing, shown = at_times(end or start, clocks.closing), end or clocks.columns[-1]
+        if not end:  # a night shift ends on the next day
+            closing[closing[:, 3] < opening[:, 0]] += DAY
+        parts += clocks.columns if end else clocks.columns[:1]
+        end = _made(shown, closing, shown.cells)
+    parts = [*dict.fromkeys([*parts, clocks.columns[0]])]
+    start = _made(start, opening, start.cells)
+    return Timing(start, end, timing.is_date and not end, tuple(parts), clocks.remark)
 
 
 def _with_months(column: DraftColumn, columns: list[DraftColumn]) -> tuple[DraftColumn, list[DraftColumn]]:
@@ -134,43 +163,3 @@ def _give_years(column: DraftColumn, year: DraftColumn) -> None:
     shift_years(times, (wanted - written) * (is_open & is_year))
     times[is_open & ~is_year] = years[is_open & ~is_year]
     column.yearless = False
-
-
-def _clocks(start: DraftColumn, columns: list[DraftColumn]) -> tuple[DraftColumn | None, DraftColumn | None]:
-    """The times of day at which a row starts and ends. Beside one that is so headed, any other will do."""
-    clocks = [c for c in columns if c.times is None and _holds_clock(c)]
-    headers = ("time", "kick off", "time in", "in", start.words.replace("date", "time"))
-    named = [c for c in clocks if c.role in ("start", "end") or c.words in headers]
-    opening = next((column for column in named if column.role != "end"), None)
-    closing = next((column for column in named if column.role == "end"), None)
-    if len(clocks) == 2 and named and not (opening and closing and opening.role == "start"):
-        one, other = map(_seconds, clocks)
-        both = (one >= 0) & (other >= 0)
-        if closing and both.any() and (one[both] < other[both]).mean() > 0.7:
-            return clocks[0], clocks[1]
-    return opening, closing
-
-
-def _holds_clock(column: DraftColumn) -> bool:
-    """Not the times of a race or a round, which are short and have no leading zero and no "pm"."""
-    if column.cells.share(_CLOCK.fullmatch) < 0.9:
-        return False
-    if column.cells.share(_SURE_CLOCK.fullmatch) >= 0.9 or says(column.header, "start|end"):
-        return True
-    seconds = _seconds(column)[column.cells.filled]
-    return bool(np.median(seconds) >= 6 * HOUR and seconds.max() >= 12 * HOUR)
-
-
-def _seconds(clock: DraftColumn) -> Longs:
-    """From midnight; -1 where there is no time."""
-    read = (split_clock(text.lower()) if _CLOCK.fullmatch(text) else None for text in clock.cells.spellings)
-    return clock.cells.spread([clocked.seconds if clocked else -1 for clocked in read], -1)
-
-
-def _at(day: DraftColumn, clock: DraftColumn, shown: DraftColumn) -> DraftColumn:
-    """The days at those times, in the place of the column `shown`."""
-    seconds = _seconds(clock)
-    times = times_in(day).copy()
-    rows = (seconds >= 0) & (times[:, 3] - times[:, 0] == DAY - 1)
-    times[rows] = (times[rows, 0] + seconds[rows])[:, None]
-    return _made(shown, times, shown.cells)

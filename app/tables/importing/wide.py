@@ -51,6 +51,7 @@ def wide_table(
         times = ended_by_next(times, np.zeros(len(times), np.int32))
         report.mapping.append("  a succession: each row ends where the next starts")
     names = [column.cells.codes for column in columns if column.type is Type.NAME]
+    day_counts = next((c.numbers for c in columns if c.type is Type.NUMBER and says(c.header, "days")), None)
     places = {column.place: number for number, column in enumerate(columns)}
     end = places[timing.end.place] if timing.end else None
     if end is not None and columns[end].times is None:  # only a time of day
@@ -65,7 +66,7 @@ def wide_table(
         subject=columns.index(subject),
         start_column=places[timing.start.place] if timing.start else None,
         end_column=end,
-        end_included=not thing and includes_end(times, names[:6]),
+        end_included=not thing and includes_end(times, names[:6], day_counts),
         is_change_log=bool(thing),
         about=". ".join(dict.fromkeys(filter(None, map(tidy, grid.about)))),
     )

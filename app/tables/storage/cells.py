@@ -8,8 +8,9 @@ from typing import Any
 from app.errors import InputError
 from app.tables.date_cells import cells_of, read_cell
 from app.tables.identity import LONGEST_NAME, cell_key, name_key, row_key, tidy
-from app.tables.importing.amounts import has_decimal_comma, number_inside, read_amount
+from app.tables.importing.amounts import HOURS, Notation, hours_in, notation_of, read_amount
 from app.tables.importing.column_types import FLAGS
+from app.tables.importing.measures import number_inside
 from app.tables.importing.spans import Style, read_span
 from app.tables.spelling import AmbiguousDate
 from app.tables.storage.statements import END, SIDES, START, Cell, Statement, meaning
@@ -26,7 +27,7 @@ _LIKE_THIS = "Write a date like 2009, 2009-01 or 2009-01-20."
 
 def checked_text(name: str | None, role: str) -> str:
     if name is None or len(name) > LONGEST_NAME or not tidy(name):
-        raise InputError(f"A fact's {role} needs a name of 1 to {LONGEST_NAME} characters.")
+        raise InputError(f"A fact's {role} needs 1 to {LONGEST_NAME:,} characters.")
     if any("\ud800" <= character <= "\udfff" for character in name):
         raise InputError(f"The {role} {name!r} is not valid Unicode.")
     return name
@@ -39,8 +40,9 @@ def value_cell(text: str, column: Column, zone: str | None) -> Cell | None:
         start, end = _read_span(text, column, zone)
         times = start and [*(UNKNOWN if start == ONGOING else start), *(end or start)]
         return Cell(text, column.type, times=times) if times else None
-    comma = has_decimal_comma(column.spellings[:_SAMPLE])
-    amount = read_amount(text, comma) or read_amount(text, not comma)
+    own = _notation(column)
+    amount = read_amount(text, own) or read_amount(text, own._replace(decimal_comma=not own.decimal_comma))
+    amount = amount or (hours_in(text) if column.unit == HOURS else None)
     if amount is None:
         raise InputError(f"{column.name}: {text!r} is not a number.")
     number, unit = amount
@@ -54,7 +56,17 @@ def number_in(name: str, column: Column) -> float | None:
         if name.lower() not in _FLAG_WORDS:
             raise InputError(f"{column.name}: {name!r} is neither yes nor no.")
         return _FLAG_WORDS[name.lower()]
-    return None if column.numbers is None or isnan(number := number_inside(name)) else number
+    number = number_inside(name, notation_of(column.name, [name]), column.unit)
+    return None if column.numbers is None or isnan(number) else number
+
+
+def _notation(column: Column) -> Notation:
+    """As the column's own cells were read."""
+    assert column.numbers is not None
+    stored = zip(column.cells[:_SAMPLE].tolist(), column.numbers[:_SAMPLE].tolist(), strict=True)
+    read = ((read_amount(column.spellings[code]), number) for code, number in stored if code != BLANK)
+    has_comma = any(amount and abs(amount[0]) != abs(number) for amount, number in read)
+    return notation_of(column.name, column.spellings[:_SAMPLE], has_comma)
 
 
 def read_field(text: str | None, field: str, zone: str | None) -> Period | None:
@@ -87,6 +99,16 @@ def read_ends(
     if ends.get("start") == ONGOING:
         raise InputError(f"{which}, start: {given.get('start', 'present')!r} is not a date.")
     check_order(ends, which)
+    return ends
+
+
+def ends_in_cells(table: Table, statement: Statement) -> Ends:
+    """As a row's own date cells give them."""
+    columns = _date_columns(table)
+    ends: Ends = {"end": None} if "start" in columns else {}
+    for side, column in columns.items():
+        if (cell := statement.cells.get(column.name)) and cell.times:
+            ends[side] = Period(*cell.times[START if side == "start" else END])
     return ends
 
 
