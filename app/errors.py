@@ -9,6 +9,10 @@ class InputError(TsqaError):
     """A file, fact or setting that cannot be used."""
 
 
+class Unanswerable(InputError):
+    """A program that is well formed, and yet is refused. No less likely reading may answer in its place."""
+
+
 class ModelError(TsqaError):
     """A model directory or encoder that is missing, damaged or from another release."""
 

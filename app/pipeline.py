@@ -6,7 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from time import perf_counter
 
-from app.algebra import Program, Run, TooMuchWork
+from app.algebra import Program, Run
 from app.answering import browsing, replies
 from app.answering.explanation import explanation
 from app.answering.guessing import guessed_reply, masked_question, needs_a_guess
@@ -15,7 +15,7 @@ from app.answering.replies import Reply
 from app.answering.verdict import Verdict, verdict_on
 from app.device import choose_device
 from app.embeddings.estimation import Estimator
-from app.errors import NotUnderstood
+from app.errors import NotUnderstood, Unanswerable
 from app.language.mentions import Question
 from app.parsing.files import SHIPPED_PARSER, Card
 from app.parsing.parser import Vocabulary, score_parts
@@ -118,7 +118,7 @@ class Pipeline:
     def _verdict(self, scene: Scene, scores: Scores) -> Verdict | NotUnderstood:
         try:
             return verdict_on(scene, scores, self._runtime.weights, self.card)
-        except TooMuchWork as refusal:
+        except Unanswerable as refusal:
             return NotUnderstood(str(refusal))
 
     def _reply(self, query: Query, verdict: Verdict, clock: Stopwatch) -> Reply:

@@ -8,6 +8,7 @@ import numpy as np
 
 from app.algebra.arrays import Floats, where
 from app.algebra.cells import numbers_of
+from app.algebra.currencies import check_one_currency
 from app.algebra.fields import LENGTH, ROW
 from app.algebra.habits import places_in_time
 from app.algebra.lengths import Counted, Length, lengths_of
@@ -88,6 +89,7 @@ class Statistic(Amount):
             selection = selection.so_far()
         selection, numbers = numbers_of(selection, field, self.counted)
         if field != LENGTH:
+            check_one_currency(selection, field)
             value = self.of(numbers) if len(numbers) else None
             single = Single(value, [selection], lambda: why_blank(run, self.rows, field))
             return single.typed("number", None if field == ROW else selection.column(field).unit)

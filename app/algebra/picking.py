@@ -8,6 +8,7 @@ from app.algebra.alike import Alike
 from app.algebra.arrays import NOTHING, Array, ranked, where
 from app.algebra.cells import numbers_of
 from app.algebra.clause import Clause, Rank
+from app.algebra.currencies import check_one_currency
 from app.algebra.evidence import as_given
 from app.algebra.fields import END, LENGTH, OWN_TIME, ROW, START, TIME, Convention
 from app.algebra.lengths import NO_LENGTH
@@ -41,6 +42,7 @@ class Pick(Step):
         if selection.is_time(self.field):
             return self._in_time(selection.so_far() if self.descending else selection)
         selection, numbers = numbers_of(selection.so_far() if self.field == LENGTH else selection, self.field)
+        check_one_currency(selection, self.field)
         keys = -numbers if self.descending else numbers
         has_no_length = self.field == LENGTH and not numbers.any()
         kept = NOTHING if has_no_length else ranked(keys, keys, self.nth, self.limit)

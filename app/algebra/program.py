@@ -13,7 +13,7 @@ from app.algebra.clause import Clause
 from app.algebra.phrasing import capitalised
 from app.algebra.selection import Selection
 from app.algebra.work import MOST_WORK, TooMuchWork
-from app.errors import InputError
+from app.errors import InputError, Unanswerable
 from app.tables.facts import Row
 from app.tables.neighbourhood import Neighbourhood
 from app.tables.table import Longs
@@ -169,7 +169,7 @@ class Run:
             outer, self._running = self._running, program
             try:
                 result = self._results[program] = program.run(self)
-            except TooMuchWork:
+            except Unanswerable:
                 raise
             except InputError as error:
                 raise InputError(f"{program.op}: {error}") from None

@@ -8,6 +8,7 @@ import numpy as np
 from app.algebra.arrays import ranked, where
 from app.algebra.cells import Cells, numbers_of
 from app.algebra.conditions import AllRows, Filled
+from app.algebra.currencies import check_one_currency
 from app.algebra.fields import END, LENGTH, OWN_TIME, START, TIME, Unit
 from app.algebra.lengths import NO_LENGTH, Counted
 from app.algebra.outcome import Listing
@@ -140,6 +141,7 @@ class TopGroup(Values):
             selection = selection.so_far()
         if self.measure is not None:
             selection, weights = numbers_of(selection, self.measure, Counted.SO_FAR)
+            check_one_currency(selection, self.measure)
         field = START if self.field == TIME else self.field
         cells = Cells(selection, field, self.unit if selection.is_time(field) else None)
         if weights is not None and field == LENGTH and len(cells.selection) < len(selection):

@@ -1,6 +1,6 @@
 """What one question may cost. A unit is a row that a plain condition looks at."""
 
-from app.errors import InputError
+from app.errors import Unanswerable
 
 MOST_WORK = 100_000_000
 # The units for one of each.
@@ -11,7 +11,7 @@ LENGTH_ITEM = 300  # a different length of time, which is worked out by the cale
 OCCASION = 1500  # a row of an anchor whose neighbours are found on their own
 
 
-class TooMuchWork(InputError):
+class TooMuchWork(Unanswerable):
     """The question would hold up others. The same question on the same tables always does, or never."""
 
     def __init__(self) -> None:

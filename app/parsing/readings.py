@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.algebra import Outcome, Run, TooMuchWork
-from app.errors import InputError
+from app.algebra import Outcome, Run
+from app.errors import InputError, Unanswerable
 from app.parsing.assembly import Assembled, assemble
 from app.parsing.scene import Scene
 from app.parsing.scores import FIRST_OUTCOME, Scores
@@ -46,7 +46,7 @@ def outcome_of(assembled: Assembled | None, run: Run) -> Outcome | None:
     """None too where the parts' types do not go together."""
     try:
         return assembled and run.outcome(assembled.program)
-    except TooMuchWork:
+    except Unanswerable:
         raise
     except InputError:
         return None
@@ -62,7 +62,7 @@ def scored_readings(
             break
         try:
             reading = reading_of(sketch, scene, run)
-        except TooMuchWork:
+        except Unanswerable:
             if score + effort.lead / 2 > best:
                 raise  # or a less likely reading would answer in its place
             continue

@@ -264,3 +264,22 @@ def test_the_manual_has_every_operator_with_its_fields_and_an_example_that_runs(
         assert all(f"`{field.name}`" in row for field in fields(operator) if field.name != "rows"), row
     chairs = Model.of_triples("Bob, held, Chair, 2001, 2005\nDi, held, Chair, 2005, 2009")
     assert chairs.ask(PROGRAMS.validate_json(manual.split("```json")[1].split("```")[0])) == ["Bob"]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "Guest, Inn, Fare \n Ada, Swan, $5 \n Bo, Swan, $7 \n Cy, Bell, €6",
+        "Guest, Inn, Fare, Currency \n Ada, Swan, 5, USD \n Bo, Swan, 7, USD \n Cy, Bell, 6, EUR",
+    ],
+)
+def test_amounts_are_added_up_and_ranked_only_within_a_currency(table):
+    stays, rows = Model.of_grids(stays=table), AllRows("stays")
+    assert stays.ask(Total(stays.where(rows, "Inn", "Swan"), "Fare")) == ["12"]
+    for program in (
+        Total(rows, "Fare"),
+        ValuesOf(Pick(rows, "Fare"), "Guest"),
+        TopGroup(rows, "Inn", measure="Fare"),
+    ):
+        with pytest.raises(InputError, match="several currencies"):
+            stays.ask(program)

@@ -194,3 +194,27 @@ def test_accents_typed_apart_from_their_letters_change_nothing():
     question = unicodedata.normalize("NFD", "What was the type of René Núñez's first hire?")
     assert answers(pipeline, question) == {"Tandem"}
     assert answers(pipeline, "What was the fee \u0301 for hire H-104?") == {"60"}
+
+
+def test_a_bound_may_include_its_day(pipeline):
+    day = ROWS[4][HEADER.index("From")]
+    later = answers(pipeline, f"Which hires started after {day}?", min_confidence=0)
+    assert answers(pipeline, f"Which hires started on or after {day}?") == later | {ROWS[4][0]} != later
+
+
+def test_a_code_is_found_without_its_leading_zeros():
+    lockers = pipeline_on([["Locker", "Holder"], ["007", "Orla Finch"], ["012", "Bram Okon"]])
+    assert answers(lockers, "Who is the holder of locker 7?") == {"Orla Finch"}
+
+
+def test_a_season_is_not_taken_for_a_month():
+    coaches = pipeline_on(
+        [["Season", "Coach"], *zip(["2010-11", "2011-12", "2012-13"], PEOPLE, strict=False)]
+    )
+    assert answers(coaches, "Who was the coach in 2011-12?") == {"Bram Okon"}
+
+
+def test_no_other_reading_answers_for_a_sum_of_several_currencies():
+    trips = pipeline_on([["Traveller", "Fare"], *zip(PEOPLE, ["$5", "€6", "$7", "£8"], strict=True)])
+    reply = ask(trips, "What is the total fare?", min_confidence=0)
+    assert (reply["status"], "several currencies" in reply["message"]) == ("not_understood", True)

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from app.algebra import TooMuchWork
+from app.errors import Unanswerable
 from app.parsing.files import Card, log_odds
 from app.parsing.parser import score_parts
 from app.parsing.readings import no_reading, rivals_of, scored_readings
@@ -27,7 +27,7 @@ def trials_of(examples: Sequence[Example], runtime: Runtime) -> list[Trial]:
         for example, scores in zip(batch, score_parts([e.scene for e in batch], runtime), strict=True):
             try:
                 readings = scored_readings(example.scene, scores, weights, example.run())
-            except TooMuchWork:
+            except Unanswerable:
                 continue
             for probability, reading in rivals_of(readings, no_reading(scores, weights))[:1]:
                 if example.known and reading.outcome.total:

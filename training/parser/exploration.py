@@ -5,7 +5,8 @@ from contextlib import suppress
 
 import numpy as np
 
-from app.algebra import LENGTH, Run, TooMuchWork
+from app.algebra import LENGTH, Run
+from app.errors import Unanswerable
 from app.language.lexicon import Floats
 from app.parsing.assembly import assemble
 from app.parsing.choices import CHOICES, FIELD_ROWS
@@ -45,7 +46,7 @@ def explore(examples: Sequence[Example], runtime: Runtime, width: int, conventio
             barred = [at for (name, value), at in CHOICE_PLACES.items() if known.get(name, value) != value]
             for own in scores.of.values():
                 own.choices[0, barred + _CONVENTIONS * (not conventions)] = _BARRED
-            with suppress(TooMuchWork):
+            with suppress(Unanswerable):
                 if len(scores.of) > 1:  # a wide search of several tables is slow, and mostly not needed
                     _explore(example, scores, min(width, _NARROW))
                 if example.grade < Grade.EXACT:

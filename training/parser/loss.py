@@ -7,7 +7,7 @@ from math import log
 import torch
 from torch import Tensor
 
-from app.algebra import TooMuchWork
+from app.errors import Unanswerable
 from app.language.lexicon import Floats
 from app.parsing.parser import TABLE_REACH
 from app.parsing.readings import scored_readings
@@ -135,7 +135,7 @@ def _programs(
 ) -> Iterator[tuple[Program, bool, bool]]:
     rivals: dict[Hashable, tuple[Program, bool]] = {}
     readings = []
-    with suppress(TooMuchWork):
+    with suppress(Unanswerable):
         readings = scored_readings(example.scene, scores, weights, example.run(), _EFFORT) if weights else []
     for _, reading in readings:
         rivals[reading.sketch.key] = (reading.sketch, reading.terms, reading.outcomes), example.judge(reading)

@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
 
-from app.algebra import TooMuchWork
+from app.errors import Unanswerable
 from app.language.likeness import widenings
 from app.language.linking import Linker, Match, Span, overlap
 from app.language.variants import Rewording, Words
@@ -44,7 +44,7 @@ class Tally:
             batch = examples[start : start + _BATCH]
             for example, scores in zip(batch, score_parts([e.scene for e in batch], runtime), strict=True):
                 found: set[Rewording] = set()
-                with suppress(TooMuchWork):
+                with suppress(Unanswerable):
                     found.update(_stand_ins(example, scores, linker))
                 meanings = len({rule.meant for rule in found})
                 for rule in found:
