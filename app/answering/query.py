@@ -30,7 +30,10 @@ class Query(NamedTuple):
 
 def read_moment(text: str) -> Moment:
     """An ISO day, or a time on it. Raises ValueError."""
-    moment = date.fromisoformat(text) if len(text) <= len("2010-01-01") else datetime.fromisoformat(text)
+    try:
+        moment = date.fromisoformat(text) if len(text) <= len("2010-01-01") else datetime.fromisoformat(text)
+    except ValueError as error:
+        raise ValueError("write a day like 2024-03-01, or a time like 2024-03-01T14:30") from error
     if isinstance(moment, datetime) and not 1 < moment.year < 9999:  # no zone can be taken off these
         raise ValueError(f"the year {moment.year} is out of range")
     return moment

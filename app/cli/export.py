@@ -5,6 +5,8 @@ from typing import Annotated
 
 import typer
 
+from app.errors import InputError
+
 
 def export(
     directory: Annotated[Path, typer.Argument(metavar="DIR", help="The model directory.")],
@@ -23,6 +25,8 @@ def export(
     from app.tables.storage.kept_ids import file_beside
     from app.tables.storage.privacy import closed_to
 
+    if aliases and aliases.resolve() == out.resolve():
+        raise InputError("--aliases and --out name the same file. Give the aliases one of their own.")
     facts = ModelDirectory(directory).facts()
     closed = closed_to([directory])
     for path, count in export_facts(facts, out, closed).items():

@@ -55,8 +55,10 @@ function duration(iso) {
 
 /** Grouped from five digits on, since a year or a code may be a number too. */
 function number(digits, unit = "") {
-  const text = new Intl.NumberFormat("en", { maximumSignificantDigits: 15, useGrouping: unit ? "always" : "min2" }).format(digits);
-  if (/\p{Sc}$/u.test(unit)) return text.replace(/^-?/, (sign) => sign + unit);
+  const isMoney = /\p{Sc}$/u.test(unit);
+  const places = isMoney && /\.\d$/.test(digits) ? { minimumFractionDigits: 2 } : { maximumSignificantDigits: 15 };
+  const text = new Intl.NumberFormat("en", { ...places, useGrouping: unit ? "always" : "min2" }).format(digits);
+  if (isMoney) return text.replace(/^-?/, (sign) => sign + unit);
   return /^([%‰°]|$)/.test(unit) ? text + unit : `${text} ${unit}`;
 }
 

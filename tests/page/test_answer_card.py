@@ -53,7 +53,7 @@ def test_values_are_written_as_people_write_them(page):
         ("P2W", "duration"): "2 weeks",
         ("1984", "number"): "1984",
         ("0.00025", "number"): "0.00025",
-        ("-1250.5", "number", "$"): "-$1,250.5",
+        ("-1250.5", "number", "$"): "-$1,250.50",
         ("12", "number", "%"): "12%",
         ("1200", "number", "km"): "1,200 km",
     }

@@ -57,7 +57,11 @@ def test_names_are_completed_and_the_examples_have_answers(open_service):
         ("/ask", [], "body: Input should be an object"),
         ("/ask", {"question": "x" * 201}, "question: String should have at most 200 characters"),
         ("/ask", {"question": "x", "asof": "2020-01-01"}, "asof: Extra inputs are not permitted"),
-        ("/ask", {"question": "x", "as_of": 0}, "as_of: Value error, Invalid isoformat string: '0'"),
+        (
+            "/ask",
+            {"question": "x", "as_of": 0},
+            "as_of: Value error, write a day like 2024-03-01, or a time like 2024-03-01T14:30",
+        ),
         ("/ask", {"question": "x", "limit": 0}, "limit: Input should be greater than or equal to 1"),
         (
             "/ask/batch",

@@ -58,7 +58,7 @@ def test_a_batch_sent_twice_adds_nothing_more(directory):
         (NewFact("Cy", "r", "X", "2005", "2004"), r"Fact 2 would end \(2004\) before it starts \(2005\)"),
         (NewFact("Cy", "r", "X", "03/04/2012"), "Fact 2, start.*day or the month first"),
         (NewFact("Cy", "r", "X", "present"), "not a date"),
-        (NewFact(" ", "r", "X"), "subject needs a name"),
+        (NewFact(" ", "r", "X"), "subject needs 1 to"),
         (NewFact("Cy", "r", "\ud800"), "not valid Unicode"),
         (NewFact("Cy", "signed", "X", kind="state"), "of the kind event"),
     ],

@@ -122,6 +122,13 @@ def test_an_export_holds_no_formula_and_can_carry_the_aliases(tmp_path):
     )
 
 
+def test_the_aliases_cannot_overwrite_the_facts(directory, tmp_path):
+    out = str(tmp_path / "out.csv")
+    result = CliRunner().invoke(cli, ["export", str(directory.path), "--out", out, "--aliases", out])
+    assert (result.exit_code != 0, Path(out).exists()) == (True, False)
+    assert "same file" in result.output + str(result.exception)
+
+
 def test_an_export_keeps_a_files_mode_and_a_directorys_privacy(directory, tmp_path):
     def mode_after_export(name):
         CliRunner().invoke(cli, ["export", str(directory.path), "--out", str(tmp_path / name)])

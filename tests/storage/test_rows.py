@@ -227,3 +227,11 @@ def test_edits_taken_one_by_one_or_at_once_give_the_same_rows_and_index(director
         offsets, index = index_cells(facts.tables, len(facts.labels), facts.members)
         assert np.array_equal(facts.offsets, offsets) and np.array_equal(facts.index, index)
         assert facts.index.dtype == index.dtype
+
+
+@pytest.mark.parametrize("start", ["2010-03-01", "once"])
+def test_mending_one_date_gives_a_row_its_time(directory, rebuild, start):
+    rebuild(HEADER + ADA.replace("2001-03-01", start) + BO + BO.replace("Bo", "Cy"))
+    patch_fact(directory, id_of(directory, subject="Ada"), {"cells": {"From": "2001-03-01"}})
+    (fact,) = listed(directory, subject="Ada")
+    assert (fact["start"], fact["end"]) == ("2001-03-01", "2009-06-30")

@@ -13,6 +13,7 @@ from app.tables.storage.cells import (
     Ends,
     check_order,
     checked_text,
+    ends_in_cells,
     number_in,
     read_ends,
     value_cell,
@@ -23,7 +24,7 @@ from app.tables.storage.overlay import EditedFacts
 from app.tables.storage.sheet import as_stated
 from app.tables.storage.statements import SIDES, Cell, Statement
 from app.tables.table import Column, Kind, Table, Type
-from app.tables.time import Interval
+from app.tables.time import UNKNOWN, Interval
 
 FIELDS = ("subject", "relation", "object", "start", "end", "table", "cells")
 
@@ -71,7 +72,10 @@ class Drafts:
         draft = self._draft(self._home_after(row, changes), changes, "The fact", row)
         start, end = Interval.of(old.times)
         point_moves = start == end and table.kind is Kind.EVENT and "start" in draft.ends
-        draft = draft._replace(ends={"start": start, "end": None if point_moves else end, **draft.ends})
+        ends: Ends = {"start": start, "end": None if point_moves else end}
+        if draft.ends and start == UNKNOWN:  # its dates were reversed or unreadable, and one is now mended
+            ends |= ends_in_cells(table, old)
+        draft = draft._replace(ends=ends | draft.ends)
         check_order(draft.ends, "The fact")
         self._settle_kinds([draft])
         kept = old.cells if draft.home == row.table else {side: old.cells[side] for side in SIDES}
@@ -149,7 +153,7 @@ class Drafts:
         filled = {name: cell for name in columns or SIDES if (cell := cells.get(name))}
         for side in SIDES if statement.relation_id is not None else ():
             if side not in filled:
-                raise InputError(f"A fact's {side} needs a name of 1 to {LONGEST_NAME} characters.")
+                raise InputError(f"A fact's {side} needs 1 to {LONGEST_NAME:,} characters.")
         if not filled:
             raise InputError(f"A row of {statement.table!r} needs at least one cell.")
         kind = Kind.STATE if table and table.is_change_log else Kind(statement.kind)
