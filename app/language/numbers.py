@@ -53,7 +53,12 @@ ORDINAL = rf"(?:\d\d?(?:st|nd|rd|th)|{_ORDINAL_WORD})"
 
 _SCALE = r"(?:dozen|hundred|thousand|[mb]illion|trillion)\b"
 _SPELT = rf"(?:{_BELOW_100}|a(?= {_SCALE}))(?:[ -]{_SCALE}(?:(?: and)? {_BELOW_100}\b)?){{0,6}}"
-_DIGITS = r"(?:\d{1,3}(?:,\d{3}){1,6}(?!\d)|\d{1,18})(?:\.\d{1,18})?|\.\d{1,18}"
+# Only what cannot be read the English way: "12,50" and "1.200,5", but not "1.200" or the list "1,2,3".
+_WITH_COMMA = re.compile(
+    r"(?:\d{1,3}(?:[. ']\d{3}){1,6}|(?<!\d,)\d{1,18}),\d\d?(?!,?\d)|\d{1,3}(?:\.\d{3}){2,6}(?!\d)"
+)
+_GROUPED = r"\d{1,3}(?:(?:,\d\d){0,6}(?:,\d{3}){1,6}(?!\d)|(?:[ ']\d{3}){1,6}(?!\w|,\d))"
+_DIGITS = rf"{_WITH_COMMA.pattern}|(?:{_GROUPED}|\d{{1,18}})(?:\.\d{{1,18}})?|\.\d{{1,18}}"
 _UNIT = _any([*_LENGTHS])
 _LENGTH = re.compile(
     rf"(?P<count>{_DIGITS}|{_SPELT}|half an?(?= )|an?(?= (?!second|sec\b)))(?P<half> and a half)?[ -]?"
@@ -129,4 +134,7 @@ def _read(match: re.Match[str]) -> tuple[float, bool, float | None]:
 def _amount(text: str) -> float:
     if text.startswith("half"):
         return 0.5
-    return float(spelt_value(text)) if text[0].isalpha() else float(text.replace(",", ""))
+    if text[0].isalpha():
+        return float(spelt_value(text))
+    marks = "[. ']" if _WITH_COMMA.fullmatch(text) else "[, ']"
+    return float(re.sub(marks, "", text).replace(",", "."))

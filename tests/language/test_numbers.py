@@ -22,6 +22,15 @@ def only(words):
         ("7", 7),
         ("1,234,567.5", 1234567.5),
         (".500", 0.5),
+        ("1.200", 1.2),
+        ("€12,50", 12.5),
+        ("2,5%", 2.5),
+        ("1.200,75", 1200.75),
+        ("1.200.000", 1_200_000),
+        ("25 000", 25_000),
+        ("1\u202f200,50", 1200.5),
+        ("1’000.25", 1000.25),
+        ("₹12,50,000", 1_250_000),
         ("−3", -3),
         ("+4", 4),
         ("-$20", -20),
@@ -57,6 +66,7 @@ def test_ordinals(words, value):
         ("1:45.3", 105.3, 105.3),
         ("2:03:59", 7439, 7439),
         ("90 minutes", 90, 5400),
+        ("1,5 hours", 1.5, 5400),
         ("a week", 1, 7 * DAY),
         ("3 years", 3, 3 * 365.2425 * DAY),
         ("ten-day", 10, 10 * DAY),
@@ -69,8 +79,12 @@ def test_a_length_of_time_includes_its_unit(words, value, seconds):
     assert only(words)[2:] == (pytest.approx(value), False, pytest.approx(seconds))
 
 
-def test_a_dash_between_numbers_is_no_sign():
-    assert [mention.value for mention in find_numbers("won 3-1, 2,4")] == [3, 1, 2, 4]
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [("won 3-1, 2", [3, 1, 2]), ("in weeks 1,2,3", [1, 2, 3]), ("the top 3 100m times", [3, 100])],
+)
+def test_numbers_side_by_side_stay_apart(text, values):
+    assert [mention.value for mention in find_numbers(text)] == values
 
 
 def test_a_second_term_is_not_a_length_of_time():
@@ -84,7 +98,7 @@ def test_parts_of_words_and_codes_are_not_numbers():
 PIECES = ["1", "000", "a", "half", "an", "hour", "twenty", "one", "hundred", "and", "m", "nd", "٣", "İ"]
 
 
-@given(st.lists(st.tuples(st.sampled_from(PIECES), st.sampled_from(["", *" -.,:$"]))))
+@given(st.lists(st.tuples(st.sampled_from(PIECES), st.sampled_from(["", *" -.,:$'"]))))
 def test_any_text_gives_ordered_finite_numbers(pieces):
     text, position = "".join(word + mark for word, mark in pieces), 0
     for mention in find_numbers(text):

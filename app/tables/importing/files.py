@@ -69,7 +69,8 @@ def as_text(data: bytes, path: Path, encoding: str | None, report: Report) -> io
         text = data.decode(name)
     except (UnicodeError, LookupError) as error:
         raise InputError(
-            f"{path} is not text in {name}. Name its encoding with --encoding, or save it as UTF-8."
+            f"{path} is not a workbook, Parquet, or text in {name}. "
+            "If it is CSV or JSON, name its encoding with --encoding, or save it as UTF-8."
         ) from error
     codec = codecs.lookup(name).name
     if not codec.startswith("utf-8") and not text.isascii():
