@@ -14,6 +14,7 @@ from app.language.lexicon import Floats
 from app.language.likeness import Likeness
 from app.language.linking import Candidate, Linker, Span, overlap
 from app.language.numbers import NumberMention, find_numbers
+from app.language.shorthand import find_shorthand, written_out
 from app.language.tokens import Word, split_words
 from app.language.words import GRAMMAR, spelling
 
@@ -67,7 +68,7 @@ class MentionFinder:
         self.linker, self.likeness = linker, Likeness(linker)
 
     def read(self, text: str, as_of: int, given: Given = ()) -> Question:
-        words, lexicon = split_words(text), self.linker.lexicon
+        words, lexicon = self._words(text, as_of), self.linker.lexicon
         if not any(word.key for word in words):
             raise NotUnderstood("The question is empty.")
         if len(words) > MAX_WORDS:
@@ -94,6 +95,18 @@ class MentionFinder:
         mentions = _with_given(mentions, given, words)
         mentions += _amounts(text, as_of, words, mentions, self.linker.index.facts.zone)
         return Question(text, as_of, words, vectors, sorted(mentions, key=lambda mention: mention[:2]))
+
+    def _words(self, text: str, as_of: int) -> list[Word]:
+        """With signs written out, unless they are part of a name or a header, as "18+" may be."""
+        words, facts = split_words(text), self.linker.index.facts
+        if len(words) > MAX_WORDS or not (found := find_shorthand(text)):
+            return words
+        names = self.linker.link(words, self.linker.matches(words))
+        places = [(words[a].start, words[z - 1].end) for (a, z), own in names.items() if own[0].fit.is_whole]
+        headers = " ".join(column.name.lower() for table in facts.tables for column in table.columns)
+        found = [each for each in found if not _within(each[:2], places) and each.sign not in headers]
+        dates = find_dates(text, as_of, facts.zone)
+        return written_out(text, found, {date.start for date in dates if date.sure})
 
 
 def _within(span: Span, others: Sequence[Span]) -> bool:

@@ -11,7 +11,7 @@ from app.algebra.habits import latest_start
 from app.parsing.conditions import OF_INTERVAL, Clause, Misfit, Namesakes, periods_of
 from app.parsing.scene import Scene
 from app.parsing.sketch import GROUPS, IN_TIME, OPERANDS, Sketch, Use
-from app.tables.table import Kind
+from app.tables.table import Kind, Table
 
 _IN_LIST: dict[str, Any] = {"below": "after", "above": "before", "all_below": "after", "all_above": "before"}
 _ENDS = ("top", "bottom")
@@ -102,6 +102,8 @@ class _Assembly:
             return rows
         if state in ("true", "false"):
             return a.Flagged(rows, field, state == "true")
+        if _has_zero_for_none(self.table, field):
+            return a.Threshold(rows, field, "=" if state == "blank" else "!=", 0)
         return a.Filled(rows, field, state == "blank")
 
     def _by_deadline(self, rows: Rows) -> Rows:
@@ -353,3 +355,10 @@ class _Assembly:
 
 def _amount(rows: Rows, field: str) -> a.Count | a.Duration | a.Total:
     return a.Count(rows) if field == ROW else a.Duration(rows) if field == LENGTH else a.Total(rows, field)
+
+
+def _has_zero_for_none(table: Table, field: str) -> bool:
+    """Then "no delay" is a delay of 0."""
+    place = table.column_numbers.get(field)
+    numbers = None if place is None else table.columns[place].numbers
+    return numbers is not None and not numbers.all() and not np.isnan(numbers).any()

@@ -6,6 +6,7 @@ from typing import Any
 
 from app.algebra import END, LENGTH, START, TIME, AllRows, Dated, Rows, Threshold, Where
 from app.language.dates import DateMention, in_year
+from app.language.numbers import NumberMention
 from app.parsing.fields import Field, season_of
 from app.parsing.scene import Scene
 from app.parsing.sketch import Use
@@ -20,6 +21,7 @@ _BOUNDS = ("before", "after", "since", "until")
 _WHEN |= {role: role for role in _BOUNDS}
 _NAMING = frozenset({"is", "anchor", "filter"})
 _MOST_YEARS = 200
+_LEEWAY = 0.1  # of "about 300"
 _AHEAD = 5  # a time to come counts as so many times as far away
 
 
@@ -94,7 +96,7 @@ class Clause:
             ):
                 continue
             if mention.number:
-                rows = Threshold(rows, field.name, _COMPARISONS[use.role], field.amount(mention.number) or 0)
+                rows = _compared(rows, field, _COMPARISONS[use.role], mention.number)
             elif mention.date:
                 when = _WHEN.get(use.role, use.role)
                 found = periods_of(
@@ -117,6 +119,14 @@ class Clause:
             else:
                 rows = Dated(rows, when, tuple(same), name)
         return rows
+
+
+def _compared(rows: Rows, field: Field, comparison: Any, number: NumberMention) -> Rows:
+    amount = field.amount(number) or 0
+    if not number.is_rough or comparison != "=":
+        return Threshold(rows, field.name, comparison, amount)
+    low, high = (round(amount + sign * _LEEWAY * abs(amount), 9) for sign in (-1, 1))
+    return Threshold(Threshold(rows, field.name, ">=", low), field.name, "<=", high)
 
 
 def _shared(each: list[tuple[int, ...]]) -> list[int]:

@@ -14,21 +14,10 @@ from app.language.lexicon import Floats, Lexicon, unit
 from app.language.numbers import NumberMention
 from app.language.words import GRAMMAR, stem, words
 from app.parsing.choices import FIELD_ROWS
+from app.parsing.gauge import Gauge, gauge_of
 from app.tables.facts import Facts
-from app.tables.importing.amounts import HOURS
 from app.tables.table import BLANK, Column, Ints, Kind, Longs, Table, Type
-from app.tables.time import (
-    DAY,
-    END_FIRST,
-    END_LAST,
-    FOREVER,
-    HOUR,
-    MINUTE,
-    START_FIRST,
-    START_LAST,
-    Period,
-    calendar_day,
-)
+from app.tables.time import DAY, END_FIRST, END_LAST, FOREVER, START_FIRST, START_LAST, Period, calendar_day
 
 TABLE_TRAITS, FIELD_TRAITS, GRAMMAR_TRAITS = 12, 35, 12
 SUBJECT_TRAIT = len(Type) + 5  # whether it is a triple's subject; the next says whether it is the object
@@ -36,9 +25,6 @@ _SAMPLE, _NAMES_READ, _MAX_WORDS = 400, 12, 12
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z][a-z])")
 _LETTERS_OF_AN_ID = re.compile(r"^[a-z]{2,}(?=\d)")
 _OF_ROW = {TIME: "date", START: "start", END: "end", LENGTH: "duration", ROW: ""}
-_SCALES = dict.fromkeys(("thousands", "000", "000s", "k"), 1e3)
-_SCALES |= dict.fromkeys(("million", "millions", "m"), 1e6)
-_SCALES |= dict.fromkeys(("billion", "billions", "bn"), 1e9)
 
 
 class Field(NamedTuple):
@@ -52,17 +38,11 @@ class Field(NamedTuple):
     bounds: tuple[int, int] | None = None  # of its times
     yearless: bool = False
     periods: frozenset[tuple[int, int]] = frozenset()  # a sample of its cells, from start to end
-    scale: float = 1.0  # of its numbers, under a header such as "viewers (millions)"
-    in_hours: bool = False
+    gauge: Gauge = Gauge()
 
     def amount(self, number: NumberMention) -> float | None:
-        """In this field's terms. It is scaled only if it dwarfs them, since "m" may be metres."""
-        if self.name == LENGTH:
-            return number.seconds
-        if self.in_hours and number.seconds is not None:
-            return number.seconds / (MINUTE if number.seconds == number.value else HOUR)  # "7:30" has hours
-        largest = abs(self.numbers).max(initial=0) if self.scale > 1 and self.numbers is not None else np.inf
-        return number.value / self.scale if number.value >= max(self.scale, 10 * largest) else number.value
+        """In this field's terms; None if it cannot be one of its values."""
+        return number.seconds if self.name == LENGTH else self.gauge.amount(number)
 
     def as_cell(self, period: Period, written: str) -> Period:
         """July to June is the cell "2011/12", where there is one, and "2011-12" is then no December."""
@@ -197,10 +177,7 @@ def _of_column(
     values = lexicon.mean([*counts, *words(column.unit or "")])
     return (
         field._replace(
-            bounds=_bounds(times),
-            periods=_periods(times),
-            scale=_scale(column),
-            in_hours=column.unit == HOURS,
+            bounds=_bounds(times), periods=_periods(times), gauge=gauge_of(column, field.numbers, texts)
         ),
         values,
         [*traits, *_order(numbers, times)],
@@ -286,11 +263,6 @@ def _bounds(times: Longs | None) -> tuple[int, int] | None:
 
 def _periods(times: Longs | None) -> frozenset[tuple[int, int]]:
     return frozenset(() if times is None else map(tuple, times[:, [START_FIRST, END_LAST]].tolist()))
-
-
-def _scale(column: Column) -> float:
-    said = words(f"{column.name} {column.unit or ''}")
-    return next((_SCALES[word] for word in said if word in _SCALES), 1.0)
 
 
 def _order(numbers: NDArray[np.float64] | None, times: Longs | None) -> list[float]:

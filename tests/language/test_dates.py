@@ -227,6 +227,8 @@ def test_an_ordinal_that_no_month_has_may_be_a_name():
             (date, True)
             for date in ("on or after 4 May 2020", "no earlier than 4 May 2020", "4 May 2020 or later")
         ),
+        ("4 May 2020 onwards", True),
+        ("4 May 2020 and earlier", False),
         *(
             (date, False)
             for date in ("on or before 4 May 2020", "not after 4 May 2020", "4 May 2020 or earlier")

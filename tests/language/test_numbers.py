@@ -46,10 +46,17 @@ def only(words):
         ("a dozen", 12),
         ("one million two hundred thousand", 1_200_000),
         ("twice", 2),
+        ("half a million", 500_000),
+        ("two and a half million", 2_500_000),
+        ("4 1/2", 4.5),
+        ("4½", 4.5),
+        ("two point five", 2.5),
+        ("negative 2", -2),
+        ("4 out of 5", 4),
     ],
 )
 def test_an_amount_is_read_with_its_sign_and_scale(words, value):
-    assert only(words)[2:] == (value, False, None)
+    assert only(words)[2:5] == (value, False, None)
 
 
 @pytest.mark.parametrize(
@@ -57,7 +64,7 @@ def test_an_amount_is_read_with_its_sign_and_scale(words, value):
     [("first", 1), ("22nd", 22), ("forty-fourth", 44), ("twentieth", 20), ("penultimate", 2)],
 )
 def test_ordinals(words, value):
-    assert only(words)[2:] == (value, True, None)
+    assert only(words)[2:5] == (value, True, None)
 
 
 @pytest.mark.parametrize(
@@ -73,10 +80,12 @@ def test_ordinals(words, value):
         ("half an hour", 0.5, 1800),
         ("two and a half days", 2.5, 2.5 * DAY),
         ("1 hour and 30 minutes", 1.5, 5400),
+        ("1h 30m", 1.5, 5400),
+        ("2 or more days", 2, 2 * DAY),
     ],
 )
 def test_a_length_of_time_includes_its_unit(words, value, seconds):
-    assert only(words)[2:] == (pytest.approx(value), False, pytest.approx(seconds))
+    assert only(words)[2:5] == (pytest.approx(value), False, pytest.approx(seconds))
 
 
 @pytest.mark.parametrize(
@@ -87,8 +96,26 @@ def test_numbers_side_by_side_stay_apart(text, values):
     assert [mention.value for mention in find_numbers(text)] == values
 
 
+@pytest.mark.parametrize(
+    ("text", "amounts"),
+    [
+        ("between $1 and $2 million", [(1e6, "$"), (2e6, "$")]),
+        ("500 to 2k", [(500, None), (2000, None)]),
+        ("2-3 hours", [(2, "hour"), (3, "hour")]),
+        ("5 miles and 20 kg", [(5, "mile"), (20, "kg")]),
+    ],
+)
+def test_a_range_says_its_scale_and_unit_once(text, amounts):
+    assert [(mention.value, mention.unit) for mention in find_numbers(text)] == amounts
+
+
+def test_a_hedge_makes_an_amount_rough():
+    found = find_numbers("What about 5, roughly £20, ~3 days or 7?")
+    assert [mention.is_rough for mention in found] == [False, True, True, False]
+
+
 def test_a_second_term_is_not_a_length_of_time():
-    assert [mention[2:] for mention in find_numbers("Who won a second term?")] == [(2, True, None)]
+    assert [mention[2:5] for mention in find_numbers("Who won a second term?")] == [(2, True, None)]
 
 
 def test_parts_of_words_and_codes_are_not_numbers():

@@ -22,7 +22,9 @@ _YEARLESS = "(?:" + "|".join(_unnamed(form.pattern) + form.after for form in (*Y
 _IN_YEAR = rf"(?P<date>{_YEARLESS}){OF}(?:(?P<shift>last|this|next) year|(?P<year>\d{{4}}))"
 _NEAREST = rf"{SHIFT} (?P<date>{_YEARLESS})"
 _PART = rf" (?:in the )?(?P<part>{'|'.join(PARTS_OF_DAY)})"
-_OR_BEYOND = r" or (?P<way>earlier|later|(?:before|after)(?= *(?:$|[?.,!])))"
+_OR_BEYOND = (
+    r" (?P<way>onwards?|or (?:earlier|later)|(?:or|and) (?:earlier|later|before|after)(?= *(?:$|[?.,!])))"
+)
 _CLOCK = rf"(?:{SPOKEN}|{DIGITAL})"
 _ZONED = rf"(?:,? ?\(?(?P<zone>{ZONE})\)?)?"
 _HOUR = r"(?:\d\d?(?:\.\d\d)?|\d{4})"
@@ -101,7 +103,9 @@ def _read_date(words: str, setting: Setting) -> Period:
         return form.read(parts, setting)
     if match := _WITH_BEYOND.fullmatch(words):
         first, last = _read_date(match["day"], setting)
-        return Period(first, FOREVER) if match["way"] in ("later", "after") else Period(-FOREVER, last)
+        return (
+            Period(-FOREVER, last) if match["way"].endswith(("earlier", "before")) else Period(first, FOREVER)
+        )
     this_year = calendar_day(setting.now)[0]
     if match := _WITH_YEAR.fullmatch(words):
         year = read_year(match["year"]) if match["year"] else this_year + SHIFTS[match["shift"]]

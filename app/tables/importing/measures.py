@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from app.tables.importing.amounts import CURRENCY, LONGEST, SCALES, Notation, read_amount
-from app.tables.time import DAY, HOUR, MINUTE
+from app.tables.units import DISTANCE, MEASURES
 
 _INSIDE = re.compile(
     rf"(?:(?<![\w.])(?<!\w-)|(?<=^T)|(?<=^T-))(?P<sign>^[-−–])?(?P<currency>(?:{CURRENCY}) ?)?"
@@ -17,16 +17,6 @@ _INSIDE = re.compile(
 _LETTERS = {"m": 1e6, "b": 1e9}
 _LISTED = re.compile(r"[\d.]+(?:; [\d.]+)+")
 _PART = re.compile(r"(\d[\d,]*(?:\.\d+)?) ?([a-z]+?)(?:(?<=[a-z]{2})s)?\b,? ?")
-_YEAR = 365.2425 * DAY
-_QUANTITIES: list[dict[str, float]] = [
-    {"mg": 0.001, "g": 1, "kg": 1000, "t": 1e6, "oz": 28.349523125, "lb": 453.59237, "st": 6350.29318},
-    {"mm": 0.001, "cm": 0.01, "m": 1, "km": 1000, "in": 0.0254, "ft": 0.3048, "mi": 1609.344},
-    {"ml": 0.001, "cl": 0.01, "l": 1},
-    {"kb": 1e3, "mb": 1e6, "gb": 1e9, "tb": 1e12},
-    {"ms": 0.001, "s": 1, "sec": 1, "second": 1, "m": MINUTE, "min": MINUTE, "minute": MINUTE}
-    | {"h": HOUR, "hr": HOUR, "hour": HOUR, "d": DAY, "day": DAY, "week": 7 * DAY}
-    | {"month": _YEAR / 12, "yr": _YEAR, "year": _YEAR},
-]
 
 
 def shared_unit(spellings: Sequence[str]) -> str | None:
@@ -35,15 +25,15 @@ def shared_unit(spellings: Sequence[str]) -> str | None:
     units = Counter(unit for parts in cells for _, unit in parts)
     if len(cells) < 0.9 * len(spellings) or len(units) < 2:
         return None
-    if not any(units.keys() <= sizes.keys() for sizes in _QUANTITIES):
+    if not any(units.keys() <= sizes.keys() for sizes in MEASURES):
         return None
     unit = units.most_common(1)[0][0]
-    return "min" if unit == "m" and not units.keys() <= _QUANTITIES[1].keys() else unit
+    return "min" if unit == "m" and not units.keys() <= DISTANCE.keys() else unit
 
 
 def number_inside(text: str, notation: Notation, unit: str | None = None) -> float:
     """The first one, or NaN: 3 in "3rd", 24 in "W 24-14", and seconds in "1:45.3"; or else so many `unit`."""
-    sizes = next((sizes for sizes in _QUANTITIES if unit in sizes), {})
+    sizes = next((sizes for sizes in MEASURES if unit in sizes), {})
     if unit and (parts := _parts(text)) and all(own in sizes for _, own in parts):
         return sum(count * sizes[own] for count, own in parts) / sizes[unit]
     if amount := read_amount(text, notation):
