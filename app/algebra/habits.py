@@ -64,6 +64,12 @@ def has_blanks(column: Column) -> bool:
 
 
 @_remembered
+def has_zero_for_none(column: Column) -> bool:
+    """Then "no delay" is a delay of 0."""
+    return column.numbers is not None and not has_blanks(column) and not column.numbers.all()
+
+
+@_remembered
 def lines_of(table: Table) -> Times:
     """Its times with each bound in one piece of memory, which is read several times faster."""
     lines = np.ascontiguousarray(_times(table))
@@ -105,14 +111,18 @@ def file_direction(dated: Table | Column) -> int:
     return -1 if np.sign(np.diff(starts[starts > -FOREVER])).sum() < 0 else 1
 
 
-@_remembered
-def has_one_seat(table: Table) -> bool:
-    """Whether its rows follow one another, as in a list of one office's holders."""
-    times = _times(table)[:, table.rows]
+def follow_one_another(table: Table, rows: Array) -> bool:
+    times = _times(table)[:, rows]
     times = times[:, (times[0] > -FOREVER) & (times[2] > -FOREVER)]
     times = times[:, sorted_by(times[0], times[3])]
     slack = np.clip((times[2, :-1] - times[1, :-1]) // 2, 0, SLACK)
-    return table.relation_id is None and bool((times[1, 1:] >= times[2, :-1] - slack).all())
+    return bool((times[1, 1:] >= times[2, :-1] - slack).all())
+
+
+@_remembered
+def has_one_seat(table: Table) -> bool:
+    """As a list of one office's holders has."""
+    return table.relation_id is None and follow_one_another(table, table.rows)
 
 
 @_remembered

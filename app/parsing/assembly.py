@@ -7,11 +7,11 @@ import numpy as np
 
 from app import algebra as a
 from app.algebra import END, LENGTH, ROW, START, TIME, Program, Rows
-from app.algebra.habits import latest_start
+from app.algebra.habits import follow_one_another, has_zero_for_none, latest_start
 from app.parsing.conditions import OF_INTERVAL, Clause, Misfit, Namesakes, periods_of
 from app.parsing.scene import Scene
 from app.parsing.sketch import GROUPS, IN_TIME, OPERANDS, Sketch, Use
-from app.tables.table import Kind, Table
+from app.tables.table import Kind
 
 _IN_LIST: dict[str, Any] = {"below": "after", "above": "before", "all_below": "after", "all_above": "before"}
 _ENDS = ("top", "bottom")
@@ -57,8 +57,9 @@ class _Assembly:
             raise Misfit
         if self.table.relation_id is not None and (relation in _IN_LIST or self.choices["pick"] in _ENDS):
             raise Misfit  # triples are no list
-        rows = self._rows(self.main)
-        anchor = self._anchor() if relation else None
+        own = self._own_occasion() if relation else None
+        rows = own or self._rows(self.main)
+        anchor = self._anchor() if relation and not own else None
         if anchor and relation and relation != "versus":
             rows = self._related(rows, relation, anchor)
         for role in _RECURRING:
@@ -102,7 +103,8 @@ class _Assembly:
             return rows
         if state in ("true", "false"):
             return a.Flagged(rows, field, state == "true")
-        if _has_zero_for_none(self.table, field):
+        place = self.table.column_numbers.get(field)
+        if place is not None and has_zero_for_none(self.table.columns[place]):
             return a.Threshold(rows, field, "=" if state == "blank" else "!=", 0)
         return a.Filled(rows, field, state == "blank")
 
@@ -176,6 +178,30 @@ class _Assembly:
         elif concurrent:
             rows = self._merged(rows, clause, clause.profile.fields[self.sketch.fields["via"]].name)
         return a.ValuesOf(rows, clause.profile.fields[self.sketch.fields["via"]].name), concurrent
+
+    def _own_occasion(self) -> Rows | None:
+        """The holder's own rows, if they are the anchor: "Ana's pay while Bo was her manager"."""
+        relation, edge, occasion = (self.choices[name] for name in ("relation", "anchor_edge", "occasion"))
+        uses = [use for use in self.sketch.uses if use.clause == "anchor"]
+        if (relation != "during" and (relation, edge) != ("next", "start")) or not self._is_own(uses):
+            return None
+        rows = self._rows(Clause(self.scene, self.sketch.table, [*self.main.uses, *uses], self.namesakes))
+        if occasion in ("first", "last"):
+            return a.Pick(rows, TIME, occasion == "last", self._count("anchor_nth"))
+        return rows if edge == "whole" else a.Pick(rows, TIME, edge == "end")
+
+    def _is_own(self, anchors: list[Use]) -> bool:
+        table, taken = self.table, {*self.main.named, self.sketch.fields.get("answer")}
+        if table.relation_id is not None or not table.has_spans:
+            return False
+        if any(use.table != self.sketch.table or use.field in taken for use in anchors):
+            return False
+        named = [self.scene.rows_of(use) for use in anchors if use.role == "anchor"]
+        for use in self.main.uses if named else ():
+            if use.role == "is" and len(reduce(np.intersect1d, named, rows := self.scene.rows_of(use))):
+                is_subject = self.main.profile.fields[use.field].column == table.subject
+                return is_subject or follow_one_another(table, rows)
+        return False
 
     def _anchor(self) -> Rows:
         uses = [use for use in self.sketch.uses if use.clause == "anchor"]
@@ -355,10 +381,3 @@ class _Assembly:
 
 def _amount(rows: Rows, field: str) -> a.Count | a.Duration | a.Total:
     return a.Count(rows) if field == ROW else a.Duration(rows) if field == LENGTH else a.Total(rows, field)
-
-
-def _has_zero_for_none(table: Table, field: str) -> bool:
-    """Then "no delay" is a delay of 0."""
-    place = table.column_numbers.get(field)
-    numbers = None if place is None else table.columns[place].numbers
-    return numbers is not None and not numbers.all() and not np.isnan(numbers).any()

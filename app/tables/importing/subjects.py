@@ -28,7 +28,9 @@ def ranked_subjects(columns: list[DraftColumn], table: str, spans: Longs | None)
     names = [c for c in columns if c.type is Type.NAME and c.cells.spellings and c.role != "precision"]
     labelled = {column.words.removesuffix(" label") for column in names if column.words.endswith(" label")}
     fitness = {
-        column: _by_header(column, stems) + _by_values(column, names, spans) - 4 * (column.words in labelled)
+        column: _by_header(column, stems, spans is not None)
+        + _by_values(column, names, spans)
+        - 4 * (column.words in labelled)
         for column in names
     }
     ranked = sorted(columns, key=lambda column: -fitness.get(column, -20 + (column.type is Type.TEXT)))
@@ -61,14 +63,15 @@ def _stem(word: str) -> str:
     return re.sub(r"(ies|es|[esy])$", "", word)
 
 
-def _by_header(column: DraftColumn, stems: set[str]) -> float:
+def _by_header(column: DraftColumn, stems: set[str], rows_last: bool) -> float:
+    is_post = rows_last and column.words == "title"  # a work keeps its title for good
     words = re.sub(rf"\b({_ID_WORDS}|name)\b", "", column.words).split()
-    is_named = column.place == 0 or re.fullmatch(r"((full|display) )?name|who|title", column.words)
+    is_named = re.fullmatch(r"((full|display) )?name|who|title", column.words)
     own = [_stem(word) in stems for word in words if len(word) > 2]
     is_the_tables_own = bool(own) and (all(own) or (own[-1] and len(own) == 2))
     return (
-        3 * bool(is_named)
-        + 1 * (column.role == "name" or says(column.header, r"name|(?<!job )title"))
+        3 * bool(column.place == 0 or (is_named and not is_post))
+        + 1 * (not is_post and (column.role == "name" or says(column.header, r"name|(?<!job )title")))
         + 3 * is_the_tables_own
         - 3 * (is_incidental(column) or column.role == "remark")
         - 4 * says(column.header, r"(first|given|fore|last|family|sur) ?name")

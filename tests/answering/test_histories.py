@@ -1,0 +1,48 @@
+"""One holder's rows set against each other, with the shipped parser."""
+
+import csv
+from datetime import date
+
+import pytest
+
+from app.answering.query import Query
+from app.pipeline import Pipeline
+from app.settings import Settings
+from app.tables.building import facts_from_grids
+
+JOBS = """Employee,Title,Department,Manager,Office,Salary,From,To
+Ana Ruiz,Analyst,Finance,Bo Lindqvist,Leeds,40000,2018-03-01,2020-02-29
+Ana Ruiz,Senior Analyst,Finance,Bo Lindqvist,London,52000,2020-03-01,2022-06-30
+Ana Ruiz,Controller,Treasury,Cy Mercer,London,70000,2022-07-01,
+Dev Patel,Engineer,Platform,Cy Mercer,Leeds,55000,2017-01-09,2021-04-30
+Dev Patel,Team Lead,Platform,Eve Marsh,Bristol,68000,2021-05-01,2024-01-31
+Dev Patel,Director,Product,Eve Marsh,London,90000,2024-02-01,
+Fay Odum,Analyst,Finance,Bo Lindqvist,Leeds,38000,2019-09-02,2023-08-31
+Fay Odum,Accountant,Treasury,Cy Mercer,Leeds,47000,2023-09-01,"""
+
+
+@pytest.fixture(scope="module")
+def pipeline():
+    return Pipeline(facts_from_grids({"jobs": list(csv.reader(JOBS.splitlines()))}), Settings())
+
+
+def test_a_job_title_is_not_the_subject():
+    (table,) = facts_from_grids({"jobs": list(csv.reader(JOBS.splitlines()))}).tables
+    assert table.columns[table.subject].name == "Employee"
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("What was Ana Ruiz's title while Bo Lindqvist was her manager?", {"Analyst", "Senior Analyst"}),
+        ("What was Dev Patel's salary when he was a Team Lead?", {"68000"}),
+        ("Which department was Ana in when Cy Mercer became her manager?", {"Treasury"}),
+        ("What was Dev's title after Eve Marsh became his manager?", {"Team Lead"}),
+        ("What was Ana's title before she moved to Treasury?", {"Senior Analyst"}),
+        ("What was Fay's title while Dev Patel was in Bristol?", {"Analyst", "Accountant"}),
+        ("Who worked in Finance while Ana Ruiz was there?", {"Fay Odum"}),
+    ],
+)
+def test_answers(pipeline, question, expected):
+    reply = pipeline.answer([Query(question, date(2025, 1, 1))])[0]
+    assert {answer["value"] for answer in reply["answers"]} == expected
