@@ -19,6 +19,7 @@ _LIKE: dict[str, Any] = {"same": "=", "more": ">", "less": "<"}
 _NEAREST: dict[str, Any] = {"next": "after", "previous": "before"}
 _STATISTICS: dict[str, Any] = {"sum": a.Total, "mean": a.Mean, "median": a.Median}
 _OF_EACH_ROW = frozenset({*_STATISTICS, "count", "spread", "difference", "count_difference", "run"})
+_AFFIRMED = {"not": "is", "not_in": "in"}
 _RECURRING: dict[str, Any] = {"times=": "=", "times>": ">", "times>=": ">="}
 
 
@@ -330,11 +331,11 @@ class _Assembly:
             )
         match ask:
             case "value":
-                return a.ValuesOf(rows, field, unit)
+                return self._but_not(field) or a.ValuesOf(rows, field, unit)
             case "count" | "times":
                 return a.Count(rows)
             case "distinct":
-                return a.Count(a.ValuesOf(rows, field))
+                return a.Count(self._but_not(field) or a.ValuesOf(rows, field))
             case "sum" | "mean" | "median":
                 return _STATISTICS[ask](rows, field)
             case "spread":
@@ -373,10 +374,23 @@ class _Assembly:
         if pair is None or self.is_anchored or self.choices["pick"] != "none":
             raise Misfit
         halves = ([use for use in self.main.uses if use is not other] for other in reversed(pair))
-        left, right = (
-            self._rows(Clause(self.scene, self.sketch.table, uses, self.namesakes)) for uses in halves
-        )
-        return a.Combined("intersection", a.ValuesOf(left, field), a.ValuesOf(right, field))
+        return a.Combined("intersection", *(self._values(uses, field) for uses in halves))
+
+    def _but_not(self, field: str) -> a.Combined | None:
+        """No row is of 2023 and of 2024, so "in 2023 but not in 2024" is about two rows of each answer."""
+        uses = self.main.uses
+        denied = [use for use in uses if use.role in _AFFIRMED and self.main.is_ruled_out(use)]
+        if not denied or self.is_anchored or self.choices["pick"] != "none":
+            return None
+        if field in OF_INTERVAL or any(use.field < 0 for use in uses):
+            return None
+        others = [use for use in uses if use.field not in {each.field for each in denied}]
+        left = self._values([use for use in uses if use not in denied], field)
+        right = self._values(others + [use._replace(role=_AFFIRMED[use.role]) for use in denied], field)
+        return a.Combined("difference", left, right)
+
+    def _values(self, uses: list[Use], field: str) -> a.ValuesOf:
+        return a.ValuesOf(self._rows(Clause(self.scene, self.sketch.table, uses, self.namesakes)), field)
 
 
 def _amount(rows: Rows, field: str) -> a.Count | a.Duration | a.Total:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import chain, product
 from typing import Any
 
 from app.algebra import END, LENGTH, START, TIME, AllRows, Dated, Rows, Threshold, Where
@@ -70,6 +71,21 @@ class Clause:
             )
         return Where(rows, self.profile.fields[uses[0].field].name, names, negated, label)
 
+    def is_ruled_out(self, denied: Use) -> bool:
+        """Whether another name or date that is asked of its field already leaves this one out."""
+        scene = self.scene
+        asked = [use for use in self.uses if use.field == denied.field and use.role in ("is", "in")]
+        if denied.role == "not":
+            theirs = set(scene.options[denied.option].candidate.entities)
+            return bool(asked) and all(
+                theirs.isdisjoint(scene.options[u.option].candidate.entities) for u in asked
+            )
+        periods = [self._periods(use) for use in (denied, *asked)]
+        return bool(asked) and all(
+            one.last < other.first or other.last < one.first
+            for one, other in product(periods[0], chain(*periods[1:]))
+        )
+
     def holder_columns(self) -> list[str]:
         """What the rows of one tenure share. A move within a class, as from seat to seat, does not end it."""
         table, fields, options = self.profile.table, self.profile.fields, self.scene.options
@@ -86,6 +102,12 @@ class Clause:
     def _rarity(self, uses: list[Use]) -> tuple[float, int]:
         return sum(self.scene.rows_with(use.option, self.table, use.field)[0] for use in uses), uses[0].field
 
+    def _periods(self, use: Use) -> list[Period]:
+        date, field = self.scene.mentions[use.mention].date, self.profile.fields[use.field]
+        assert date is not None
+        found = periods_of(date, field, self.scene, self.scene.options[use.option].candidate.is_class)
+        return [field.as_cell(period, date.words) for period in found]
+
     def _by_amounts(self, rows: Rows, of_interval: bool) -> Rows:
         periods: dict[tuple[str, Any], list[Period]] = defaultdict(list)
         for use in self.uses:
@@ -98,11 +120,7 @@ class Clause:
             if mention.number:
                 rows = _compared(rows, field, _COMPARISONS[use.role], mention.number)
             elif mention.date:
-                when = _WHEN.get(use.role, use.role)
-                found = periods_of(
-                    mention.date, field, self.scene, self.scene.options[use.option].candidate.is_class
-                )
-                found = [field.as_cell(period, mention.date.words) for period in found]
+                when, found = _WHEN.get(use.role, use.role), self._periods(use)
                 if when in _BOUNDS and not found[-1].dated:  # "on or after 4 May" has its own bound
                     when = "during"
                 periods[field.name, when] += found if when in ("during", "outside") else found[-1:]

@@ -40,6 +40,8 @@ def test_a_job_title_is_not_the_subject():
         ("What was Dev's title after Eve Marsh became his manager?", {"Team Lead"}),
         ("What was Ana's title before she moved to Treasury?", {"Senior Analyst"}),
         ("What was Fay's title while Dev Patel was in Bristol?", {"Analyst", "Accountant"}),
+        ("Which employees worked in Leeds but not in London?", {"Fay Odum"}),
+        ("Which managers were there in 2022 but not in 2024?", {"Bo Lindqvist"}),
         ("Who worked in Finance while Ana Ruiz was there?", {"Fay Odum"}),
     ],
 )

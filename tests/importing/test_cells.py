@@ -41,6 +41,7 @@ def one_column(header, texts):
         ("Wait", ["1h 30m", "45m"], Type.NAME, [90, 45], "min"),
         ("Version", ["4.10", "18.04"], Type.NAME, None, None),
         ("Order ID", ["2001", "2002"], Type.NAME, None, None),
+        ("Invoice", ["5001", "5002", "5003"], Type.NAME, [5001, 5002, 5003], None),
         ("Tag", ["LT-0101", "SP26-3300"], Type.NAME, None, None),
         ("Branch", ["00123", "04410"], Type.NAME, None, None),
         ("Remote", ["Yes", "no"], Type.FLAG, [1, 0], None),

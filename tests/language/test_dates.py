@@ -93,6 +93,7 @@ PERIODS = {
     "yesterday afternoon": "2024-06-14T12:00:00/2024-06-14T17:59:59",
     "the night of 10 May 2024": "2024-05-10T18:00:00/2024-05-11T05:59:59",
     "the end of 2023": "2023-12-31T23:59:59",
+    "the start of the previous month": "2024-05-01T00:00:00",
     "the start of last month": "2024-05-01T00:00:00",
     "the end of the year": "2024-12-31T23:59:59",
     "the end of Q1 2020": "2020-03-31T23:59:59",

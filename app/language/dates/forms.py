@@ -153,6 +153,10 @@ FORMS = [
     Form(rf"(?:the |this )?{_LONG_UNIT}[ -]to[ -]date|[yqm]td", relative.to_date),
     Form(rf"the (?:rest|remainder) of (?:the|this) {_LONG_UNIT}", relative.rest_of),
     Form(rf"(?P<shift>last|this|next|the current) {_LONG_UNIT}", relative.shifted, _NOT_OWNED, _NOT_PART),
+    # "The previous year" is more often counted from something that the question names.
+    Form(
+        r"(?P<shift>the (?:previous|prior)) (?P<unit>week|month|quarter)", relative.shifted, after=_NOT_PART
+    ),
     Form(
         rf"(?P<shift>the) {_LONG_UNIT}",
         relative.shifted,

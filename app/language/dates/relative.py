@@ -16,6 +16,7 @@ from app.language.dates.units import (
 from app.tables.time import DAY, FOREVER, HOUR, Period, calendar_day
 
 SHIFTS = {"last": -1, "this past": -1, "this": 0, "the current": 0, "the": 0, "next": 1, "this coming": 1}
+SHIFTS |= {"the previous": -1, "the prior": -1}
 _DAYS = {"yesterday": -1, "today": 0, "tomorrow": 1}
 # In hours from midnight. A night belongs to the day on which it starts.
 PARTS_OF_DAY = {"morning": (0, 12), "afternoon": (12, 18), "evening": (18, 24), "night": (18, 30)}

@@ -60,7 +60,8 @@ def settle_type(column: DraftColumn, rows: Ints, report: Report, decimal_comma: 
     if is_label or _are_versions(column):
         return
     notation = notation_of(column.header, cells.sample, decimal_comma)
-    if column.role != "ordinal" and _read_amounts(column, notation, rows, report):
+    is_serial = column.place == 1 and cells.share(re.compile(r"\d{3,}$").match) == 1 and column.counts_up
+    if column.role != "ordinal" and not is_serial and _read_amounts(column, notation, rows, report):
         return
     words = sum(text.count(" ") + 1 for text in cells.sample) / len(cells.sample)
     # A ref may be an id, and a description the only name that an item has.

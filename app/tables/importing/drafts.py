@@ -1,5 +1,6 @@
 """Columns and tables whose names are not yet entities."""
 
+import re
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -40,6 +41,12 @@ class DraftColumn:
         """Rather than numbering or describing them."""
         is_name = self.type is Type.NAME and self.role not in ("id", "ordinal", "precision", "remark")
         return is_name and bool(self.cells.spellings)
+
+    @property
+    def counts_up(self) -> bool:
+        runs = (re.findall(r"\d{1,15}", text) for text in self.cells.spellings[:200])
+        numbers = [int(digits[-1]) for digits in runs if digits]
+        return len(numbers) > 2 and bool((abs(np.diff(sorted(numbers))) == 1).mean() > 0.8)
 
     def take(self, rows: Any) -> "DraftColumn":
         return replace(

@@ -104,7 +104,7 @@ def _by_values(column: DraftColumn, names: list[DraftColumn], spans: Longs | Non
         + 2 * (spans is not None and not is_unique and takes_turns(cells.codes, spans) > 0)
         + 1.5 * has_id
         - 1.5 * is_code
-        - 5 * (is_unique and is_code and column.words.endswith(" id") and _counts_up(column))
+        - 5 * (is_unique and is_code and column.words.endswith(" id") and column.counts_up)
         - 3 * (cells.share(_FIGURE) > 0.5)
         - 2 * (sum(text.count(" ") for text in cells.sample) > 4 * len(cells.sample))
         - 8 * (1 - filled / len(cells.codes))
@@ -121,13 +121,7 @@ def _is_surrogate(column: DraftColumn) -> bool:
         return True
     patterns = {re.sub(r"[^\W\d]", "a", re.sub(r"\d", "0", text)) for text in sample}
     is_opaque = min(map(len, sample)) >= 8 and len(patterns) > 0.7 * len(sample) > 2
-    return is_opaque or (column.cells.share(str.isdigit) > 0.9 and (not words or _counts_up(column)))
-
-
-def _counts_up(column: DraftColumn) -> bool:
-    runs = (re.findall(r"\d{1,15}", text) for text in column.cells.spellings[:200])
-    numbers = [int(digits[-1]) for digits in runs if digits]
-    return len(numbers) > 2 and bool((abs(np.diff(sorted(numbers))) == 1).mean() > 0.8)
+    return is_opaque or (column.cells.share(str.isdigit) > 0.9 and (not words or column.counts_up))
 
 
 def holds_codes(column: DraftColumn) -> bool:
