@@ -8,9 +8,10 @@ import Stemmer
 
 # Words that join the parts of a name and say nothing of their own.
 JOINERS = frozenset({"a", "an", "and", "at", "by", "for", "from", "in", "of", "on", "the", "to"})
+AUXILIARIES = frozenset({"is", "was", "were", "are", "be", "been", "do", "does", "did", "had", "has", "have"})
 # Words of grammar. They may be part of a name, but are never taken for one alone.
 GRAMMAR = JOINERS.union(
-    {"is", "was", "were", "are", "be", "been", "do", "does", "did", "had", "has", "have", "no", "not"},
+    AUXILIARIES | {"no", "not"},
     {"what", "which", "who", "whom", "whose", "when", "where", "how", "many", "much", "that", "this"},
     {"it", "its", "his", "her", "their", "he", "she", "they", "we", "our", "there"},
     {"with", "as", "than", "or"},

@@ -8,6 +8,8 @@ import numpy as np
 from app import algebra as a
 from app.algebra import END, LENGTH, ROW, START, TIME, Program, Rows
 from app.algebra.habits import follow_one_another, has_zero_for_none, latest_start
+from app.language.negation import is_beyond_denial
+from app.parsing.choices import CHOICES
 from app.parsing.conditions import OF_INTERVAL, Clause, Misfit, Namesakes, periods_of
 from app.parsing.scene import Scene
 from app.parsing.sketch import GROUPS, IN_TIME, OPERANDS, Sketch, Use
@@ -39,9 +41,9 @@ def assemble(sketch: Sketch, scene: Scene, namesakes: Namesakes | None = None) -
 class _Assembly:
     def __init__(self, sketch: Sketch, scene: Scene, namesakes: Namesakes) -> None:
         self.sketch, self.scene, self.namesakes, self.choices = sketch, scene, namesakes, sketch.choices
-        self.main = Clause(
-            scene, sketch.table, [use for use in sketch.uses if use.clause == "main"], namesakes
-        )
+        self.among = _never_among(sketch, scene)
+        uses = [use for use in sketch.uses if use.clause == "main" and use not in self.among]
+        self.main = Clause(scene, sketch.table, uses, namesakes)
         self.table, self.ask = self.main.profile.table, sketch.choices["ask"]
         fields = self.main.profile.fields
         self.fields = {slot: fields[field].name for slot, field in sketch.fields.items() if slot != "via"}
@@ -198,7 +200,7 @@ class _Assembly:
         if any(use.table != self.sketch.table or use.field in taken for use in anchors):
             return False
         named = [self.scene.rows_of(use) for use in anchors if use.role == "anchor"]
-        for use in self.main.uses if named else ():
+        for use in self.main.uses if any(use.role != "anchor_in" for use in anchors) else ():
             if use.role == "is" and len(reduce(np.intersect1d, named, rows := self.scene.rows_of(use))):
                 is_subject = self.main.profile.fields[use.field].column == table.subject
                 return is_subject or follow_one_another(table, rows)
@@ -345,9 +347,8 @@ class _Assembly:
             case "any" | "none":
                 return a.Exists(rows, ask == "none")
             case "never" | "count_never":
-                left = a.Combined(
-                    "difference", a.ValuesOf(a.AllRows(self.table.name), field), a.ValuesOf(rows, field)
-                )
+                everyone = Clause(self.scene, self.sketch.table, self.among, self.namesakes).by_cells()
+                left = a.Combined("difference", a.ValuesOf(everyone, field), a.ValuesOf(rows, field))
                 return left if ask == "never" else a.Count(left)
             case "both":
                 return self._both(field)
@@ -355,6 +356,8 @@ class _Assembly:
                 return a.LongestRun(rows)
             case "vacant":
                 return a.Vacancies(rows)
+            case "time_vacant" if isinstance(rows, a.Current):  # since the last to start has ended
+                return a.Gap(a.ValuesOf(a.Filled(a.Pick(rows.rows, START, True), END), END), None, unit)
             case "time_vacant":
                 return a.TimeVacant(rows, unit)
             case "between":
@@ -391,6 +394,16 @@ class _Assembly:
 
     def _values(self, uses: list[Use], field: str) -> a.ValuesOf:
         return a.ValuesOf(self._rows(Clause(self.scene, self.sketch.table, uses, self.namesakes)), field)
+
+
+def _never_among(sketch: Sketch, scene: Scene) -> list[Use]:
+    """The names that say who is asked about, and are not denied: "who in Finance never worked in Leeds"."""
+    if sketch.choices["ask"] not in ("never", "count_never"):
+        return []
+    names = [use for use in sketch.uses if use.role == "is"]
+    among = [use for use in names if is_beyond_denial(scene.mentions[use.mention].span, scene.question.words)]
+    is_plain = all(sketch.choices[name] == CHOICES[name][0] for name in ("tense", "state", "deadline"))
+    return [] if is_plain and len(among) == len(sketch.uses) else among
 
 
 def _amount(rows: Rows, field: str) -> a.Count | a.Duration | a.Total:

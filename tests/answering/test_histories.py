@@ -42,9 +42,37 @@ def test_a_job_title_is_not_the_subject():
         ("What was Fay's title while Dev Patel was in Bristol?", {"Analyst", "Accountant"}),
         ("Which employees worked in Leeds but not in London?", {"Fay Odum"}),
         ("Which managers were there in 2022 but not in 2024?", {"Bo Lindqvist"}),
+        ("Who in Finance has never worked in London?", {"Fay Odum"}),
+        ("How many Finance employees never worked in London?", {"1"}),
+        ("Which offices has Fay Odum never worked in?", {"London", "Bristol"}),
         ("Who worked in Finance while Ana Ruiz was there?", {"Fay Odum"}),
     ],
 )
 def test_answers(pipeline, question, expected):
     reply = pipeline.answer([Query(question, date(2025, 1, 1))])[0]
+    assert {answer["value"] for answer in reply["answers"]} == expected
+
+
+LEASES = """Unit,Building,Tenant,Start,End,Rent
+1A,Elm Court,Ivo Marek,2023-03-01,2025-02-28,1100
+1B,Elm Court,Jo Tanner,2020-06-01,2023-05-31,850
+1B,Elm Court,Kit Osei,2023-06-01,2024-05-31,950
+2A,Oak House,Jo Tanner,2023-06-01,2025-05-31,1300
+2B,Oak House,Lou Barnes,2018-09-01,2024-08-31,1200"""
+
+
+@pytest.mark.parametrize(
+    ("question", "expected"),
+    [
+        ("Which units in Elm Court are vacant?", {"1B"}),
+        ("Which units are vacant in Oak House?", {"2B"}),
+        ("Units Jo never rented in 2022", {"1A", "2A", "2B"}),
+        ("How long has 1B been empty?", {"P7M1D"}),
+        ("How long has 1A been empty?", set()),
+        ("Which building was Jo in when she paid 850?", {"Elm Court"}),
+    ],
+)
+def test_leases(question, expected):
+    pipeline = Pipeline(facts_from_grids({"leases": list(csv.reader(LEASES.splitlines()))}), Settings())
+    reply = pipeline.answer([Query(question, date(2025, 1, 1), min_confidence=0)])[0]
     assert {answer["value"] for answer in reply["answers"]} == expected
