@@ -8,9 +8,8 @@ import numpy as np
 from app import algebra as a
 from app.algebra import END, LENGTH, ROW, START, TIME, Program, Rows
 from app.algebra.habits import follow_one_another, has_zero_for_none, latest_start
-from app.language.negation import is_beyond_denial
-from app.parsing.choices import CHOICES
 from app.parsing.conditions import OF_INTERVAL, Clause, Misfit, Namesakes, periods_of
+from app.parsing.denial import all_values, is_undenied, undenied
 from app.parsing.scene import Scene
 from app.parsing.sketch import GROUPS, IN_TIME, OPERANDS, Sketch, Use
 from app.tables.table import Kind
@@ -41,8 +40,8 @@ def assemble(sketch: Sketch, scene: Scene, namesakes: Namesakes | None = None) -
 class _Assembly:
     def __init__(self, sketch: Sketch, scene: Scene, namesakes: Namesakes) -> None:
         self.sketch, self.scene, self.namesakes, self.choices = sketch, scene, namesakes, sketch.choices
-        self.among = _never_among(sketch, scene)
-        uses = [use for use in sketch.uses if use.clause == "main" and use not in self.among]
+        self.undenied = undenied(sketch, scene)
+        uses = [use for use in sketch.uses if use.clause == "main" and use not in self.undenied]
         self.main = Clause(scene, sketch.table, uses, namesakes)
         self.table, self.ask = self.main.profile.table, sketch.choices["ask"]
         fields = self.main.profile.fields
@@ -171,6 +170,11 @@ class _Assembly:
             (self.sketch.table, self.sketch.fields["join"]),
         )
         if via[1] in clause.named or not self.scene.catalogue.share_names(via, join):
+            raise Misfit
+        if any(
+            use.role == "filter" and not self.scene.rows_with(use.option, use.table, use.field)[0]
+            for use in uses
+        ):
             raise Misfit
         rows, table = clause.by_interval(clause.by_cells()), clause.profile.table
         lasts = table.kind is Kind.STATE and table.has_spans and all(use.role != "filter_in" for use in uses)
@@ -347,8 +351,7 @@ class _Assembly:
             case "any" | "none":
                 return a.Exists(rows, ask == "none")
             case "never" | "count_never":
-                everyone = Clause(self.scene, self.sketch.table, self.among, self.namesakes).by_cells()
-                left = a.Combined("difference", a.ValuesOf(everyone, field), a.ValuesOf(rows, field))
+                left = a.Combined("difference", self._everyone(field), a.ValuesOf(rows, field))
                 return left if ask == "never" else a.Count(left)
             case "both":
                 return self._both(field)
@@ -372,6 +375,15 @@ class _Assembly:
                 )
         raise Misfit
 
+    def _everyone(self, field: str) -> a.ValuesOf | a.Combined:
+        scene, table = self.scene, self.sketch.table
+        if self.undenied:
+            return a.ValuesOf(Clause(scene, table, self.undenied, self.namesakes).by_cells(), field)
+        is_narrowed = any(use.role == "filter" and is_undenied(use, scene) for use in self.sketch.uses)
+        if is_narrowed and self.fields["join"] == field and (step := self._first_step()):
+            return step[0]
+        return all_values(table, self.sketch.fields["answer"], scene)
+
     def _both(self, field: str) -> Program:
         pair = next((same for same in self.main.named.values() if len(same) == 2), None)
         if pair is None or self.is_anchored or self.choices["pick"] != "none":
@@ -394,16 +406,6 @@ class _Assembly:
 
     def _values(self, uses: list[Use], field: str) -> a.ValuesOf:
         return a.ValuesOf(self._rows(Clause(self.scene, self.sketch.table, uses, self.namesakes)), field)
-
-
-def _never_among(sketch: Sketch, scene: Scene) -> list[Use]:
-    """The names that say who is asked about, and are not denied: "who in Finance never worked in Leeds"."""
-    if sketch.choices["ask"] not in ("never", "count_never"):
-        return []
-    names = [use for use in sketch.uses if use.role == "is"]
-    among = [use for use in names if is_beyond_denial(scene.mentions[use.mention].span, scene.question.words)]
-    is_plain = all(sketch.choices[name] == CHOICES[name][0] for name in ("tense", "state", "deadline"))
-    return [] if is_plain and len(among) == len(sketch.uses) else among
 
 
 def _amount(rows: Rows, field: str) -> a.Count | a.Duration | a.Total:

@@ -63,6 +63,7 @@ class Catalogue:
         remembered = lru_cache(min(_MOST_WORDS, _MOST_TRAITS // (len(self._places) + len(facts.tables))))
         self.lexicon, self._likeness = lexicon, remembered(self._likeness_of)
         self.share_names = lru_cache(10_000)(self._share_names)
+        self.register_of = lru_cache(10_000)(self._register_of)
         self._against_tables = remembered(self._word_against_tables)
         self.name_vectors = np.stack([profile.name_vector for profile in self.profiles])
         self.end_vectors = np.stack([profile.end_vectors for profile in self.profiles])
@@ -115,6 +116,24 @@ class Catalogue:
         places = ((table, self.profiles[table].fields[field].column or 0) for table, field in fields)
         ours, theirs = (self.facts.named_in([self.facts.tables[t].columns[c]]) for t, c in places)
         return bool((ours & theirs).any())
+
+    def _register_of(self, table: int, field: int) -> tuple[int, bool] | None:
+        """Another wide table whose subjects are most of a field's names and more, and whether all."""
+        facts, own = self.facts, self.profiles[table].fields[field]
+        if own.type is not Type.NAME or own.column is None or self.is_relation[table]:
+            return None
+        ours = facts.named_in([facts.tables[table].columns[own.column]])
+        for place, other in enumerate(facts.tables):
+            if (
+                place != table
+                and other.relation_id is None
+                and other.columns[other.subject].type is Type.NAME
+            ):
+                theirs = facts.named_in([other.columns[other.subject]])
+                strays = int((ours & ~theirs).sum())
+                if 4 * strays < ours.sum() and (theirs & ~ours).any():
+                    return place, not strays
+        return None
 
     def _shelved(self, lists: Iterable[list[str]]) -> Shelves:
         places = [

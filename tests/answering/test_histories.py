@@ -1,4 +1,4 @@
-"""One holder's rows set against each other, with the shipped parser."""
+"""Questions that take several rows of one holder, with the shipped parser."""
 
 import csv
 from datetime import date
@@ -74,5 +74,38 @@ LEASES = """Unit,Building,Tenant,Start,End,Rent
 )
 def test_leases(question, expected):
     pipeline = Pipeline(facts_from_grids({"leases": list(csv.reader(LEASES.splitlines()))}), Settings())
+    reply = pipeline.answer([Query(question, date(2025, 1, 1), min_confidence=0)])[0]
+    assert {answer["value"] for answer in reply["answers"]} == expected
+
+
+STAFF = [
+    ["Joined", "Name", "Team"],
+    ["2019-04-01", "Mara Quinn", "Sales"],
+    ["2021-09-13", "Olu Bankole", "Design"],
+    ["2022-01-10", "Pia Strand", "Design"],
+    ["2023-06-02", "Raj Mehta", "Support"],
+    ["2024-02-05", "Sol Abara", "Sales"],
+]
+LOANS = [
+    ["Type", "Borrower", "Out", "Returned"],
+    ["Laptop", "Mara Quinn", "2024-01-05", "2024-03-01"],
+    ["Laptop", "Olu Bankole", "2024-03-10", "2024-07-02"],
+    ["Camera", "Pia Strand", "2024-05-11", "2024-05-25"],
+    ["Laptop", "Raj Mehta", "2024-08-15", ""],
+]
+
+
+@pytest.mark.parametrize(
+    ("question", "strays", "expected"),
+    [
+        ("Who has never borrowed anything?", [], {"Sol Abara"}),
+        ("Which staff have never borrowed a laptop?", [], {"Pia Strand", "Sol Abara"}),
+        ("Which borrowers have never had a laptop?", [], {"Pia Strand"}),
+        ("Who has never borrowed a laptop?", ["Tom Vey"], {"Pia Strand", "Sol Abara", "Tom Vey"}),
+    ],
+)
+def test_never_is_asked_of_everyone_on_a_list(question, strays, expected):
+    loans = LOANS + [["Camera", name, "2024-06-01", "2024-06-02"] for name in strays]
+    pipeline = Pipeline(facts_from_grids({"staff": STAFF, "loans": loans}), Settings())
     reply = pipeline.answer([Query(question, date(2025, 1, 1), min_confidence=0)])[0]
     assert {answer["value"] for answer in reply["answers"]} == expected
