@@ -12,7 +12,7 @@ from app.parsing.conditions import OF_INTERVAL, Clause, Misfit, Namesakes, perio
 from app.parsing.denial import all_values, is_undenied, undenied
 from app.parsing.scene import Scene
 from app.parsing.sketch import GROUPS, IN_TIME, OPERANDS, Sketch, Use
-from app.tables.table import Kind
+from app.tables.table import Kind, Type
 
 _IN_LIST: dict[str, Any] = {"below": "after", "above": "before", "all_below": "after", "all_above": "before"}
 _ENDS = ("top", "bottom")
@@ -145,9 +145,11 @@ class _Assembly:
             return False
         if self.ask in ("most", "fewest"):
             return not named and answer == table.columns[table.subject].name
-        return (
-            named == [table.subject] and answer in (TIME, START) and self.fields.get("key") in (TIME, START)
-        )
+        if answer not in (TIME, START) or self.fields.get("key") not in (TIME, START):
+            return False
+        every_name = {place for place, column in enumerate(table.columns) if column.type is Type.NAME}
+        is_renewal = self.choices["pick"] == "last" and answer == START and every_name == set(named)
+        return is_renewal or named == [table.subject]
 
     def _merged(self, rows: Rows, clause: Clause, *also: str | None) -> Rows:
         table = clause.profile.table

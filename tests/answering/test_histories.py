@@ -21,13 +21,18 @@ Fay Odum,Analyst,Finance,Bo Lindqvist,Leeds,38000,2019-09-02,2023-08-31
 Fay Odum,Accountant,Treasury,Cy Mercer,Leeds,47000,2023-09-01,"""
 
 
-@pytest.fixture(scope="module")
-def pipeline():
-    return Pipeline(facts_from_grids({"jobs": list(csv.reader(JOBS.splitlines()))}), Settings())
+def grid_of(text):
+    return list(csv.reader(text.splitlines()))
+
+
+def answers(question, min_confidence=0, **grids):
+    query = Query(question, date(2025, 1, 1), min_confidence=min_confidence)
+    (reply,) = Pipeline(facts_from_grids(grids), Settings()).answer([query])
+    return {answer["value"] for answer in reply["answers"]}
 
 
 def test_a_job_title_is_not_the_subject():
-    (table,) = facts_from_grids({"jobs": list(csv.reader(JOBS.splitlines()))}).tables
+    (table,) = facts_from_grids({"jobs": grid_of(JOBS)}).tables
     assert table.columns[table.subject].name == "Employee"
 
 
@@ -48,9 +53,8 @@ def test_a_job_title_is_not_the_subject():
         ("Who worked in Finance while Ana Ruiz was there?", {"Fay Odum"}),
     ],
 )
-def test_answers(pipeline, question, expected):
-    reply = pipeline.answer([Query(question, date(2025, 1, 1))])[0]
-    assert {answer["value"] for answer in reply["answers"]} == expected
+def test_a_job_history(question, expected):
+    assert answers(question, 0.7, jobs=grid_of(JOBS)) == expected
 
 
 LEASES = """Unit,Building,Tenant,Start,End,Rent
@@ -73,9 +77,7 @@ LEASES = """Unit,Building,Tenant,Start,End,Rent
     ],
 )
 def test_leases(question, expected):
-    pipeline = Pipeline(facts_from_grids({"leases": list(csv.reader(LEASES.splitlines()))}), Settings())
-    reply = pipeline.answer([Query(question, date(2025, 1, 1), min_confidence=0)])[0]
-    assert {answer["value"] for answer in reply["answers"]} == expected
+    assert answers(question, leases=grid_of(LEASES)) == expected
 
 
 STAFF = [
@@ -106,6 +108,14 @@ LOANS = [
 )
 def test_never_is_asked_of_everyone_on_a_list(question, strays, expected):
     loans = LOANS + [["Camera", name, "2024-06-01", "2024-06-02"] for name in strays]
-    pipeline = Pipeline(facts_from_grids({"staff": STAFF, "loans": loans}), Settings())
-    reply = pipeline.answer([Query(question, date(2025, 1, 1), min_confidence=0)])[0]
-    assert {answer["value"] for answer in reply["answers"]} == expected
+    assert answers(question, staff=STAFF, loans=loans) == expected
+
+
+def test_the_last_start_is_that_of_the_renewal():
+    courses = [
+        ["Employee", "Course", "Completed", "Expires"],
+        ["Mara Quinn", "First Aid", "2019-03-01", "2022-03-01"],
+        ["Mara Quinn", "First Aid", "2022-02-20", "2025-02-20"],
+        ["Olu Bankole", "Forklift", "2023-01-15", "2024-01-15"],
+    ]
+    assert answers("When did Mara last complete First Aid?", training=courses) == {"2022-02-20"}
