@@ -16,7 +16,8 @@ from app.language.linking import Candidate, Linker, Span, overlap
 from app.language.numbers import NumberMention, find_numbers
 from app.language.shorthand import find_shorthand, written_out
 from app.language.tokens import Word, split_words
-from app.language.words import GRAMMAR, spelling
+from app.language.topic import shared_stems
+from app.language.words import GRAMMAR, spelling, stem
 
 MAX_WORDS = 64
 _MOST_NAMES, _MOST_AMOUNTS = 12, 5
@@ -66,6 +67,7 @@ class Question:
 class MentionFinder:
     def __init__(self, linker: Linker) -> None:
         self.linker, self.likeness = linker, Likeness(linker)
+        self._topic = shared_stems(linker.index.facts)
 
     def read(self, text: str, as_of: int, given: Given = ()) -> Question:
         words, lexicon = self._words(text, as_of), self.linker.lexicon
@@ -90,11 +92,20 @@ class MentionFinder:
         for span, candidate in alike:
             if all(candidate.entities != other.entities for other in names.get(span, ())):
                 names.setdefault(span, []).append(candidate)
+        if self._topic:
+            names = {
+                span: found
+                for span, found in names.items()
+                if span in whole or not self._is_topic(words, span)
+            }
         kept = sorted(names, key=lambda span: _prominence(span, names[span][0]), reverse=True)
         mentions = [Mention(span, Sort.NAME, names[span]) for span in kept[:_MOST_NAMES]]
         mentions = _with_given(mentions, given, words)
         mentions += _amounts(text, as_of, words, mentions, self.linker.index.facts.zone)
         return Question(text, as_of, words, vectors, sorted(mentions, key=lambda mention: mention[:2]))
+
+    def _is_topic(self, words: list[Word], span: Span) -> bool:
+        return all(stem(word.key) in self._topic for word in words[slice(*span)] if word.key)
 
     def _words(self, text: str, as_of: int) -> list[Word]:
         """With signs written out, unless they are part of a name or a header, as "18+" may be."""

@@ -218,3 +218,13 @@ def test_no_other_reading_answers_for_a_sum_of_several_currencies():
     trips = pipeline_on([["Traveller", "Fare"], *zip(PEOPLE, ["$5", "€6", "$7", "£8"], strict=True)])
     reply = ask(trips, "What is the total fare?", min_confidence=0)
     assert (reply["status"], "several currencies" in reply["message"]) == ("not_understood", True)
+
+
+def test_words_that_all_of_a_columns_names_have_are_no_condition():
+    regattas = [
+        [f"{2020 + at} Harbour Sailing Trophy", str(2020 + at), name] for at, name in enumerate(PEOPLE)
+    ]
+    pipeline = pipeline_on([["Edition", "Year", "Winner"], *regattas])
+    reply = ask(pipeline, "Who won the Sailing Trophy in 2021?")
+    assert [answer["value"] for answer in reply["answers"]] == ["Bram Okon"]
+    assert not pipeline.read([Query("Who won the Sailing Trophy last?", AS_OF)])[0].scene.mentions
