@@ -2,8 +2,7 @@
 
 python -m benchmarks.soak DIR QUESTIONS... [--seconds 600] [--flood-seconds 20]
 
-It works on a copy of DIR, and exits with 1 if the service did not hold. Each load is a share of the
-peak, scaled by how fast the machine is at that moment.
+It works on a copy of DIR, and exits with 1 if the service did not hold.
 """
 
 import argparse
@@ -29,7 +28,6 @@ import uvloop
 from app.tables.storage.directory import ModelDirectory
 from app.tables.storage.overlay import editable
 from benchmarks.load import distinct_questions
-from benchmarks.pace import Pace
 from benchmarks.processes import HOST, RedisServer, Server
 
 QUESTIONS = 3000
@@ -61,8 +59,8 @@ class Tally:
 class Client:
     """Sends at a set rate whether or not replies come. wrk cannot, and httpx is slower than the server."""
 
-    def __init__(self, port: int, questions: list[str], pace: Pace) -> None:
-        self._port, self._questions, self._pace = port, questions, pace
+    def __init__(self, port: int, questions: list[str]) -> None:
+        self._port, self._questions = port, questions
         self._idle: list[tuple[asyncio.StreamReader, asyncio.StreamWriter]] = []
         self._numbers = count()
         self._first_answers: dict[int, object] = {}
@@ -70,16 +68,14 @@ class Client:
     async def run(self, per_second: float, seconds: float) -> Tally:
         tally, started = Tally(), time.perf_counter()
         waiting: set[asyncio.Task[None]] = set()
-        due, offered = started, 0
-        while (due := due + 1 / (per_second * self._pace.now)) < started + seconds:
-            await asyncio.sleep(max(due - time.perf_counter(), 0))
-            offered += 1
+        for sent in range(int(per_second * seconds)):
+            await asyncio.sleep(max(started + sent / per_second - time.perf_counter(), 0))
             if len(waiting) >= CONNECTIONS:
                 tally.faults["not sent"] += 1
                 continue
             waiting.add(task := asyncio.create_task(self._ask(next(self._numbers), tally)))
             task.add_done_callback(waiting.discard)
-        print(f"offered {offered / (time.perf_counter() - started):,.0f}/s")
+        print(f"offered {per_second * seconds / (time.perf_counter() - started):,.0f}/s")
         await asyncio.gather(*waiting)
         while self._idle:
             self._idle.pop()[1].close()
@@ -148,23 +144,16 @@ async def make_faults(server: Server, redis: RedisServer, directory: Path, secon
 
 async def soak(directory: Path, questions: list[str], workers: int, seconds: int, flood_seconds: int) -> bool:
     with RedisServer() as redis, Server(directory, workers, redis_url=redis.url) as server:
-        client = Client(server.port, questions, pace := Pace())
-        watching = asyncio.create_task(pace.watch(directory, questions))
-        await pace.warm_up()
-        peak = await client.peak(min(seconds, 20))
-        pace.settle()
+        client = Client(server.port, questions)
+        peak = await client.peak(min(seconds, 10))
         print(f"peak {peak:,.0f}/s")
         faults = make_faults(server, redis, directory, seconds)
         steady, megabytes = await asyncio.gather(client.run(0.8 * peak, seconds), faults)
         steady.show("80% of peak")
-        print(
-            f"the machine ran at {min(pace.history):.2f} to {max(pace.history):.2f} of its speed at the peak"
-        )
         swaps = server.log().count("Serving the new model")
         print(f"swaps {swaps}; MB after each round of faults {[round(size) for size in megabytes]}")
         (flood := await client.run(3 * peak, flood_seconds)).show("three times peak")
         (after := await client.run(0.5 * peak, min(flood_seconds, 5))).show("half of peak, afterwards")
-        watching.cancel()
     checks = {
         "no 5xx under faults": set(steady.milliseconds) == {"200"},
         "no changed answer or lost reply": not (steady.faults or flood.faults or after.faults),
