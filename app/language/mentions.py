@@ -67,7 +67,7 @@ class Question:
 class MentionFinder:
     def __init__(self, linker: Linker) -> None:
         self.linker, self.likeness = linker, Likeness(linker)
-        self._topic = shared_stems(linker.index.facts)
+        self.topic = shared_stems(linker.index.facts)
 
     def read(self, text: str, as_of: int, given: Given = ()) -> Question:
         words, lexicon = self._words(text, as_of), self.linker.lexicon
@@ -92,7 +92,7 @@ class MentionFinder:
         for span, candidate in alike:
             if all(candidate.entities != other.entities for other in names.get(span, ())):
                 names.setdefault(span, []).append(candidate)
-        if self._topic:
+        if self.topic:
             names = {
                 span: found
                 for span, found in names.items()
@@ -105,7 +105,7 @@ class MentionFinder:
         return Question(text, as_of, words, vectors, sorted(mentions, key=lambda mention: mention[:2]))
 
     def _is_topic(self, words: list[Word], span: Span) -> bool:
-        return all(stem(word.key) in self._topic for word in words[slice(*span)] if word.key)
+        return all(stem(word.key) in self.topic for word in words[slice(*span)] if word.key)
 
     def _words(self, text: str, as_of: int) -> list[Word]:
         """With signs written out, unless they are part of a name or a header, as "18+" may be."""

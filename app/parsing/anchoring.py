@@ -8,9 +8,10 @@ import numpy as np
 from app import algebra as a
 from app.algebra import END, ROW, START, TIME, Rows
 from app.algebra.habits import follow_one_another
-from app.parsing.conditions import OF_INTERVAL, Clause, Misfit
+from app.parsing.conditions import OF_INTERVAL, Misfit
 from app.parsing.parts import Parts
 from app.parsing.sketch import IN_TIME, Use
+from app.tables.table import Ints
 
 IN_LIST: dict[str, Any] = {"below": "after", "above": "before", "all_below": "after", "all_above": "before"}
 NEAREST: dict[str, Any] = {"next": "after", "previous": "before"}
@@ -23,7 +24,7 @@ def own_occasion(parts: Parts) -> Rows | None:
     uses = [use for use in parts.sketch.uses if use.clause == "anchor"]
     if (relation != "during" and (relation, edge) != ("next", "start")) or not _is_own(parts, uses):
         return None
-    rows = parts.rows(Clause(parts.scene, parts.sketch.table, [*parts.main.uses, *uses], parts.namesakes))
+    rows = parts.rows(parts.clause([*parts.main.uses, *uses]))
     if occasion in ("first", "last"):
         return a.Pick(rows, TIME, occasion == "last", parts.count("anchor_nth"))
     return rows if edge == "whole" else a.Pick(rows, TIME, edge == "end")
@@ -39,11 +40,15 @@ def _is_own(parts: Parts, anchors: list[Use]) -> bool:
         return False
     named = [parts.scene.rows_of(use) for use in anchors if use.role == "anchor"]
     return any(
-        len(reduce(np.intersect1d, named, rows := parts.scene.rows_of(use)))
+        _share_a_row(rows := parts.scene.rows_of(use), named)
         and (parts.main.profile.fields[use.field].column == table.subject or follow_one_another(table, rows))
         for use in parts.main.uses
         if use.role == "is"
     )
+
+
+def _share_a_row(rows: Ints, others: list[Ints]) -> bool:
+    return len(reduce(np.intersect1d, others, rows)) > 0
 
 
 def anchor_of(parts: Parts) -> Rows:
@@ -61,7 +66,7 @@ def anchor_of(parts: Parts) -> Rows:
         uses += [use for use in parts.main.uses if use.role in shared and use.field not in own]
     elif uses[0].table != parts.sketch.table:
         uses += _also_of(parts, uses)
-    clause = Clause(parts.scene, uses[0].table, uses, parts.namesakes)
+    clause = parts.clause(uses, uses[0].table)
     table, rows = clause.profile.table, clause.by_cells(is_peer and parts.choices["mutual"] == "yes")
     if (relation in IN_TIME and not is_peer) or parts.is_about_tenures():
         rows = parts.merged(rows, clause, parts.fields.get("beside") if is_peer else None)
@@ -90,7 +95,7 @@ def _also_of(parts: Parts, anchors: list[Use]) -> list[Use]:
     others = [use._replace(table=table, field=f) for use in parts.main.uses if use.role == "is" for f in free]
     others = [use for use in others if scene.rows_with(use.option, table, use.field)[0]]
     named = [scene.rows_of(use) for use in anchors if use.role == "anchor" and others]
-    return [use for use in others if named and len(reduce(np.intersect1d, named, scene.rows_of(use)))][:1]
+    return [use for use in others if named and _share_a_row(scene.rows_of(use), named)][:1]
 
 
 def anchor_field(parts: Parts, own: str) -> str:

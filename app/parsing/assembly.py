@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from app import algebra as a
 from app.algebra import END, LENGTH, ROW, START, TIME, Program, Rows
 from app.parsing.anchoring import IN_LIST, NEAREST, anchor_field, anchor_of, own_occasion, related
-from app.parsing.conditions import OF_INTERVAL, Clause, Misfit, Namesakes, periods_of
+from app.parsing.conditions import OF_INTERVAL, Misfit, Namesakes, periods_of
 from app.parsing.denial import all_values, is_undenied
 from app.parsing.parts import ENDS, RECURRING, Parts
 from app.parsing.scene import Scene
@@ -124,7 +124,7 @@ def _asked(parts: Parts, rows: Rows, anchor: Rows | None) -> Program:
 def _everyone(parts: Parts, field: str) -> a.ValuesOf | a.Combined:
     scene, table = parts.scene, parts.sketch.table
     if parts.undenied:
-        return a.ValuesOf(Clause(scene, table, parts.undenied, parts.namesakes).by_cells(), field)
+        return a.ValuesOf(parts.clause(parts.undenied).by_cells(), field)
     is_narrowed = any(use.role == "filter" and is_undenied(use, scene) for use in parts.sketch.uses)
     if is_narrowed and parts.fields["join"] == field and (step := parts.first_step()):
         return step[0]
@@ -154,7 +154,7 @@ def _but_not(parts: Parts, field: str) -> a.Combined | None:
 
 
 def _values(parts: Parts, uses: list[Use], field: str) -> a.ValuesOf:
-    return a.ValuesOf(parts.rows(Clause(parts.scene, parts.sketch.table, uses, parts.namesakes)), field)
+    return a.ValuesOf(parts.rows(parts.clause(uses)), field)
 
 
 def _amount(rows: Rows, field: str) -> a.Count | a.Duration | a.Total:

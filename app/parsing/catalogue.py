@@ -10,7 +10,6 @@ import numpy as np
 from app.language.lexicon import WIDTH, Floats, Lexicon
 from app.language.names import initials_of
 from app.language.tokens import Word
-from app.language.topic import shared_stems
 from app.language.words import GRAMMAR, content_words, stem, words
 from app.parsing.fields import Profile, profile_of
 from app.tables.facts import Facts, link_of
@@ -39,7 +38,9 @@ class Shelves(NamedTuple):
 
 
 class Catalogue:
-    def __init__(self, facts: Facts, lexicon: Lexicon, earlier: "Catalogue | None" = None) -> None:
+    def __init__(
+        self, facts: Facts, lexicon: Lexicon, topic: set[str], earlier: "Catalogue | None" = None
+    ) -> None:
         """The tables that `earlier` has too are not read again."""
         known = {id(profile.table): profile for profile in earlier.profiles} if earlier else {}
         self.facts = facts
@@ -71,7 +72,7 @@ class Catalogue:
         self.is_relation = np.array([table.relation_id is not None for table in facts.tables])
         self.traits = np.stack([profile.traits for profile in self.profiles])
         self.topic = {stem(word) for table in facts.tables for word in content_words(table.about[:1000])}
-        self.topic |= shared_stems(facts)
+        self.topic |= topic
         self.types = np.zeros((len(self._places), 2), np.float32)  # whether a word heads numbers, or times
         for field in (
             field for profile in self.profiles for field in profile.fields if field.column is not None

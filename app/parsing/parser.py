@@ -34,7 +34,8 @@ class Vocabulary:
         learned = learned or LearnedNames()
         aliases = [(e, text) for id, text in learned.aliases if (e := facts.entity_number(id)) is not None]
         self.linker = Linker(NameIndex(facts, aliases), _variants(tuple(learned.rewordings)), lexicon)
-        self.finder, self.catalogue = MentionFinder(self.linker), Catalogue(facts, lexicon)
+        self.finder = MentionFinder(self.linker)
+        self.catalogue = Catalogue(facts, lexicon, self.finder.topic)
 
     @classmethod
     def open(cls, facts: Facts, parser: Path, names: Path | None) -> "Vocabulary":
@@ -44,7 +45,7 @@ class Vocabulary:
         """The same facts with more edits."""
         self.linker.index.take_up(facts)
         self.finder = MentionFinder(self.linker)
-        self.catalogue = Catalogue(facts, self.linker.lexicon, self.catalogue)
+        self.catalogue = Catalogue(facts, self.linker.lexicon, self.finder.topic, self.catalogue)
 
 
 def score_parts(

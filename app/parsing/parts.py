@@ -8,7 +8,7 @@ from app.algebra.habits import has_zero_for_none, latest_start
 from app.parsing.conditions import OF_INTERVAL, Clause, Misfit, Namesakes
 from app.parsing.denial import undenied
 from app.parsing.scene import Scene
-from app.parsing.sketch import GROUPS, IN_TIME, Sketch
+from app.parsing.sketch import GROUPS, IN_TIME, Sketch, Use
 from app.tables.table import Kind, Type
 
 ENDS = ("top", "bottom")
@@ -23,7 +23,7 @@ class Parts:
         self.sketch, self.scene, self.namesakes, self.choices = sketch, scene, namesakes, sketch.choices
         self.undenied = undenied(sketch, scene)
         uses = [use for use in sketch.uses if use.clause == "main" and use not in self.undenied]
-        self.main = Clause(scene, sketch.table, uses, namesakes)
+        self.main = self.clause(uses)
         self.table, self.ask = self.main.profile.table, sketch.choices["ask"]
         fields = self.main.profile.fields
         self.fields = {slot: fields[field].name for slot, field in sketch.fields.items() if slot != "via"}
@@ -33,6 +33,9 @@ class Parts:
         self.spare = {use.role: scene.mentions[use.mention] for use in sketch.uses if use.field < 0}
         if len(self.spare) < sum(use.field < 0 for use in sketch.uses):
             raise Misfit
+
+    def clause(self, uses: list[Use], table: int | None = None) -> Clause:
+        return Clause(self.scene, self.sketch.table if table is None else table, uses, self.namesakes)
 
     def rows(self, clause: Clause) -> Rows:
         rows = self._in_state(clause.by_cells(self.choices["mutual"] == "yes"), of_interval=False)
@@ -119,7 +122,7 @@ class Parts:
         uses = [use for use in self.sketch.uses if use.clause == "filter"]
         if not uses:
             return None
-        clause = Clause(self.scene, uses[0].table, uses, self.namesakes)
+        clause = self.clause(uses, uses[0].table)
         via, join = (
             (uses[0].table, self.sketch.fields["via"]),
             (self.sketch.table, self.sketch.fields["join"]),
